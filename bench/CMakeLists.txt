@@ -1,0 +1,31 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_executable(psikern-bench main.cpp report.cpp run.cpp)
+target_include_directories(psikern-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(psikern-bench PRIVATE BENCH_WITH_CUDA=$<BOOL:${PSIKERN_CUDA}>)
+target_link_libraries(psikern-bench PRIVATE
+  psikern CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+psikern_warnings(psikern-bench)
+install(TARGETS psikern-bench)
+
+# Adds a suite's sources; those after GPU are built only with CUDA.
+function(psikern_bench_sources)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "GPU")
+  target_sources(psikern-bench PRIVATE ${arg_UNPARSED_ARGUMENTS})
+  if(PSIKERN_CUDA)
+    target_sources(psikern-bench PRIVATE ${arg_GPU})
+  endif()
+endfunction()
+
+psikern_bench_sources(GPU gpu.cu)
+if(PSIKERN_CUDA)
+  target_link_libraries(psikern-bench PRIVATE CUDA::cudart_static)
+endif()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

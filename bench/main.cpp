@@ -1,0 +1,65 @@
+// psikern-bench: times psikern beside its baselines and checks every result.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "run.hpp"
+
+namespace {
+
+psikern::context open_context(const std::string& device, int threads) {
+  std::int32_t gpus = 0;
+  const bool cuda =
+      device == "cuda" || (device == "auto" && psikern_cuda_device_count(&gpus) == PSIKERN_SUCCESS);
+  return cuda ? psikern::context::cuda() : psikern::context::cpu(threads);
+}
+
+std::string describe(const psikern::context& context) {
+  if (context.is_cuda()) return psikern::cuda_devices().at(0).name;
+  return fmt::format("CPU, {} threads, {}", context.info().threads, psikern_isa_name(context.info().isa));
+}
+
+int run_benchmarks(int argc, char** argv) {
+  std::vector<std::string> suites;
+  for (const auto& suite : bench::Suite::all()) suites.push_back(suite.first);
+  std::string device = "auto";
+  std::string json_path;
+  int threads = 0;
+  bench::Settings settings;
+
+  CLI::App app("Times psikern beside its baselines and checks every result.", "psikern-bench");
+  app.add_option("suites", suites, "Suites to run (default: all)")->check(CLI::IsMember(suites));
+  app.add_option("--device", device, "Back end")->check(CLI::IsMember({"auto", "cpu", "cuda"}));
+  app.add_option("--threads", threads, "CPU threads (default: OpenMP's)")->check(CLI::PositiveNumber);
+  app.add_option("--filter", settings.filter, "Run the cases that match this regular expression");
+  app.add_option("--samples", settings.samples, "Timings behind each median")->check(CLI::PositiveNumber);
+  app.add_flag("--quick", settings.quick, "Small sizes, to check that everything runs");
+  app.add_option("--json", json_path, "Write the results to this file");
+  CLI11_PARSE(app, argc, argv);
+
+  bench::Run run(open_context(device, threads), settings);
+  const std::string hardware = describe(run.context());
+  fmt::print("psikern {} on {}\n", psikern::version(), hardware);
+  bench::print_heading();
+  for (const std::string& suite : suites) {
+    run.begin_suite(suite);
+    bench::Suite::all().at(suite)(run);
+  }
+  const std::vector<bench::Row>& rows = run.rows();
+  if (rows.empty()) throw std::runtime_error("no case matches the filter");
+  bench::print_summary(rows);
+  if (!json_path.empty()) bench::write_json(json_path, hardware, rows);
+  return std::all_of(rows.begin(), rows.end(), [](const bench::Row& row) { return row.correct; }) ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run_benchmarks(argc, argv);
+  } catch (const std::exception& error) {
+    (void)std::fprintf(stderr, "psikern-bench: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+namespace bench {
+
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+}  // namespace bench

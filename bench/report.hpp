@@ -1,0 +1,37 @@
+// Results, and their table and JSON forms.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct Timing {
+  std::string name;
+  double seconds;
+};
+
+struct Row {
+  std::string suite;
+  std::string group;
+  std::string name;
+  double seconds = 0;
+  std::vector<Timing> baselines;
+  std::optional<double> percent_of_copy;
+  double error = 0;
+  bool correct = false;
+  std::map<std::string, double> notes;
+
+  // Against the fastest baseline.
+  std::optional<double> speedup() const;
+};
+
+void print_heading();
+void print_row(const Row& row);
+// For each group: the geometric mean and worst speed-up, and the median and worst share of copy speed.
+void print_summary(const std::vector<Row>& rows);
+void write_json(const std::string& path, const std::string& hardware, const std::vector<Row>& rows);
+
+}  // namespace bench

@@ -1,0 +1,35 @@
+# How the targets of this project are declared.
+
+function(psikern_warnings target)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra -Wpedantic -Wshadow>
+    $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>)
+  if(PSIKERN_WERROR)
+    target_compile_options(${target} PRIVATE
+      $<$<COMPILE_LANGUAGE:C,CXX>:-Werror>
+      $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings -Xcompiler=-Werror>)
+  endif()
+endfunction()
+
+# Lets a target include the headers under src/.
+function(psikern_use_internals target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(${target} PRIVATE PSK_WITH_CUDA=$<BOOL:${PSIKERN_CUDA}>)
+  if(PSIKERN_CUDA)
+    target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  endif()
+  psikern_warnings(${target})
+endfunction()
+
+# Adds sources to the library. HOST: compiled once. CPU: once for each instruction set.
+# GPU: only when CUDA is on (.cu for kernels, .cpp for host code that calls CUDA).
+function(psikern_library_sources)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "HOST;CPU;GPU")
+  target_sources(psikern_objects PRIVATE ${arg_HOST})
+  foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)
+    target_sources(psikern_${isa} PRIVATE ${arg_CPU})
+  endforeach()
+  if(PSIKERN_CUDA)
+    target_sources(psikern_objects PRIVATE ${arg_GPU})
+  endif()
+endfunction()

@@ -1,0 +1,7 @@
+/* The C interface of psikern, which is its only binary interface. */
+#ifndef PSIKERN_PSIKERN_H
+#define PSIKERN_PSIKERN_H
+
+#include "psikern/c/core.h"
+
+#endif

@@ -1,0 +1,7 @@
+// The C++17 interface of psikern: header-only, over the C interface.
+#pragma once
+
+#include "psikern/buffer.hpp"
+#include "psikern/context.hpp"
+#include "psikern/error.hpp"
+#include "psikern/view.hpp"

@@ -1,0 +1,182 @@
+#include "gpu/runtime.hpp"
+
+#include <atomic>
+#include <cstdio>
+#include <map>
+#include <mutex>
+
+#include "core/error.hpp"
+#include "gpu/vendor.hpp"
+
+namespace psk::gpu {
+namespace {
+
+std::atomic<bool> any_device_open{false};
+
+// Otherwise an allocation here would be an error while any other thread captures a graph.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { (void)cudaThreadExchangeStreamCaptureMode(&mode_); }
+  ~RelaxedCapture() { (void)cudaThreadExchangeStreamCaptureMode(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+void require_device(int device) {
+  const int count = device_count();
+  if (device < 0 || device >= count) {
+    fail(PSIKERN_UNAVAILABLE, "there is no CUDA device ", device, "; this machine has ", count);
+  }
+}
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device), "asking for a device attribute");
+  return value;
+}
+
+Limits limits_of(int device) {
+  return {10 * attribute(cudaDevAttrComputeCapabilityMajor, device) +
+              attribute(cudaDevAttrComputeCapabilityMinor, device),
+          attribute(cudaDevAttrMultiProcessorCount, device),
+          attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+          attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device),
+          attribute(cudaDevAttrL2CacheSize, device)};
+}
+
+void require_kernels(int device, const Limits& limits) {
+  const CurrentDevice current(device);
+  cudaFuncAttributes attributes;
+  const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel());
+  if (error == cudaSuccess) return;
+  (void)cudaGetLastError();
+  fail(PSIKERN_UNAVAILABLE, "the kernels do not load on CUDA device ", device, ": ",
+       cudaGetErrorString(error),
+       ". It needs a build with CMAKE_CUDA_ARCHITECTURES=", limits.compute_capability);
+}
+
+}  // namespace
+
+void fail_with(cudaError_t error, const char* action) {
+  (void)cudaGetLastError();  // reported here, so not left pending for the caller's own checks
+  fail(error == cudaErrorMemoryAllocation ? PSIKERN_OUT_OF_MEMORY : PSIKERN_DEVICE_ERROR,
+       "CUDA failed while ", action, ": ", cudaGetErrorString(error));
+}
+
+int device_count() {
+  int count = 0;
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  if (error == cudaSuccess && count > 0) return count;
+  (void)cudaGetLastError();
+  int driver = 0;
+  (void)cudaDriverGetVersion(&driver);
+  fail(PSIKERN_UNAVAILABLE,
+       "no usable GPU: ", driver == 0 ? "no NVIDIA driver is installed" : cudaGetErrorString(error));
+}
+
+psikern_cuda_device_info device_info(int device) {
+  require_device(device);
+  cudaDeviceProp properties;
+  check(cudaGetDeviceProperties(&properties, device), "asking for a device's properties");
+  psikern_cuda_device_info info = {};
+  info.compute_capability = 10 * properties.major + properties.minor;
+  info.multiprocessors = properties.multiProcessorCount;
+  info.memory_bytes = static_cast<Index>(properties.totalGlobalMem);
+  (void)std::snprintf(info.name, sizeof info.name, "%s", properties.name);
+  return info;
+}
+
+const Limits& open_device(int device) {
+  static std::mutex mutex;
+  // Never destroyed: contexts may outlive static objects.
+  static auto& opened = *new std::map<int, Limits>;
+  const std::lock_guard<std::mutex> lock(mutex);
+  if (const auto found = opened.find(device); found != opened.end()) return found->second;
+  require_device(device);
+  const Limits limits = limits_of(device);
+  require_kernels(device, limits);
+  any_device_open = true;
+  return opened[device] = limits;
+}
+
+CurrentDevice::CurrentDevice(int device) {
+  int current = 0;
+  check(cudaGetDevice(&current), "asking for the current device");
+  if (current == device) return;
+  check(cudaSetDevice(device), "selecting the device");
+  restore_ = current;
+}
+
+CurrentDevice::~CurrentDevice() {
+  if (restore_ >= 0) (void)cudaSetDevice(restore_);
+}
+
+Residence residence_of(const void* pointer) {
+  if (!any_device_open.load(std::memory_order_relaxed)) return {MemoryKind::pageable, 0};
+  cudaPointerAttributes attributes;
+  if (cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess) {
+    (void)cudaGetLastError();  // as in a forked child, whose CPU calls must go on working
+    return {MemoryKind::pageable, 0};
+  }
+  if (attributes.type == cudaMemoryTypeUnregistered) return {MemoryKind::pageable, 0};
+  return {attributes.type == cudaMemoryTypeDevice ? MemoryKind::device : MemoryKind::everywhere,
+          attributes.device};
+}
+
+void require_healthy() {
+  cudaPointerAttributes attributes;
+  check(cudaPointerGetAttributes(&attributes, &any_device_open), "looking up a pointer");
+}
+
+bool capturing(const Queue& queue) {
+  if (stream_of(queue) == nullptr || stream_of(queue) == cudaStreamLegacy) return false;
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream_of(queue), &status), "asking whether the stream is captured");
+  return status != cudaStreamCaptureStatusNone;
+}
+
+void require_not_capturing(const Queue& queue, const char* action) {
+  if (capturing(queue)) {
+    fail(PSIKERN_CAPTURING, "the stream is being captured, and the call would have to ", action);
+  }
+}
+
+void* allocate(const Queue& queue, Index bytes) {
+  require_not_capturing(queue, "allocate memory");
+  const RelaxedCapture relaxed;
+  void* block = nullptr;
+  const cudaError_t error = cudaMalloc(&block, bytes);
+  if (error != cudaSuccess) fail_with(error, ("allocating " + to_text(bytes) + " bytes").c_str());
+  return block;
+}
+
+void release(int device, void* block) noexcept try {
+  const CurrentDevice current(device);
+  const RelaxedCapture relaxed;
+  check(cudaFree(block), "freeing memory");
+} catch (...) {
+  // The process is ending and the runtime has gone first, or the device has failed already.
+}
+
+void copy(const Queue& queue, const void* from, Index bytes, void* to) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(queue)), "copying memory");
+}
+
+void clear(const Queue& queue, Index bytes, void* block) {
+  check(cudaMemsetAsync(block, 0, bytes, stream_of(queue)), "clearing memory");
+}
+
+void synchronize(const Queue& queue) {
+  require_not_capturing(queue, "wait for it");
+  check(cudaStreamSynchronize(stream_of(queue)), "waiting for the stream");
+}
+
+void allow_shared_memory(const void* kernel, int bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+        "raising a kernel's shared memory");
+}
+
+}  // namespace psk::gpu

@@ -1,0 +1,57 @@
+// The CUDA runtime as kernels and their launchers see it. Other runtime calls are in runtime.cpp.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "gpu/runtime.hpp"
+
+namespace psk::gpu {
+
+using Stream = cudaStream_t;
+using Dim3 = dim3;
+
+inline Stream stream_of(const Queue& queue) { return static_cast<Stream>(queue.stream); }
+
+[[noreturn]] void fail_with(cudaError_t error, const char* action);
+
+inline void check(cudaError_t error, const char* action) {
+  if (error != cudaSuccess) fail_with(error, action);
+}
+
+// Needed once per kernel and device before a launch with more than 48 KiB of dynamic shared memory.
+void allow_shared_memory(const void* kernel, int bytes);
+
+// A kernel that does nothing: if it loads, this build has code for the current device.
+const void* probe_kernel();
+
+struct LaunchShape {
+  Dim3 blocks;
+  Dim3 threads;
+  int shared_bytes = 0;
+};
+
+// The arguments have exactly the types of the kernel's parameters.
+template <class... Parameters>
+void launch(const Queue& queue, void (*kernel)(Parameters...), const LaunchShape& shape,
+            const Parameters&... arguments) {
+  void* pointers[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), shape.blocks, shape.threads, pointers,
+                         shape.shared_bytes, stream_of(queue)),
+        "launching a kernel");
+}
+
+#ifdef __CUDACC__
+// The value held by lane (this lane xor mask). The whole warp must call it.
+template <class T>
+__device__ __forceinline__ T exchange_in_warp(T value, int mask) {
+  static_assert(sizeof(T) % sizeof(unsigned) == 0);
+  unsigned words[sizeof(T) / sizeof(unsigned)];
+  memcpy(words, &value, sizeof value);
+  PSK_UNROLL
+  for (unsigned& word : words) word = __shfl_xor_sync(~0U, word, mask);
+  memcpy(&value, words, sizeof value);
+  return value;
+}
+#endif
+
+}  // namespace psk::gpu

@@ -1,0 +1,12 @@
+psikern_add_tests(core SOURCES context_test.cpp view_test.cpp GPU context_cuda_test.cpp
+                  INTERNAL arguments_test.cpp layout_test.cpp scratch_test.cpp)
+
+foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)
+  if(NOT isa STREQUAL baseline)
+    list(APPEND wide_objects $<TARGET_OBJECTS:psikern_${isa}>)
+  endif()
+endforeach()
+if(wide_objects)
+  add_test(NAME core.isa_symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/isa_symbols.sh ${wide_objects}
+           COMMAND_EXPAND_LISTS)
+endif()

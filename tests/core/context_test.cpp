@@ -1,0 +1,71 @@
+#include <cstdlib>
+
+#include "psikern/buffer.hpp"
+#include "support/backend.hpp"
+
+namespace {
+
+using test::refused;
+
+TEST(Context, ReportsItsSettings) {
+  const psikern::context ctx = test::make_context({12345}, 5);
+  const psikern_context_info info = ctx.info();
+  EXPECT_EQ(ctx.is_cuda(), test::on_cuda());
+  EXPECT_EQ(info.threads, test::on_cuda() ? 0 : 5);
+  EXPECT_EQ(info.scratch_limit, 12345);
+  EXPECT_EQ(info.scratch_bytes, 0);
+  EXPECT_EQ(test::make_context().info().scratch_limit, test::on_cuda() ? 1 << 30 : 256 << 20);
+}
+
+TEST(Context, RefusesBadSettings) {
+  EXPECT_TRUE(refused("scratch_limit is -1", [] { test::make_context({-1}); }));
+  EXPECT_TRUE(refused("psikern_context_create_cpu: threads is -2", [] { psikern::context::cpu(-2); }));
+  EXPECT_TRUE(refused("unknown value 9", [] {
+    psikern::context::cpu(1, {0, static_cast<psikern::isa>(9)});
+  }));
+  EXPECT_TRUE(test::fails(PSIKERN_UNAVAILABLE, "", [] { psikern::context::cuda(1000); }));
+  EXPECT_EQ(psikern_synchronize(nullptr), PSIKERN_INVALID_ARGUMENT);
+  EXPECT_STREQ(psikern_last_error(), "psikern_synchronize: context is null");
+}
+
+TEST(CpuContext, TakesOptionsOfAnEarlierSizeButNotOfAnUnknownOne) {
+  psikern_context_options options = {8, PSIKERN_ISA_BASELINE, -1, {}};
+  psikern_context* ctx = nullptr;
+  ASSERT_EQ(psikern_context_create_cpu(1, &options, &ctx), PSIKERN_SUCCESS);
+  psikern_context_info info = {12, 0, 0, 0, {}, nullptr, -7, 0};
+  ASSERT_EQ(psikern_context_get_info(ctx, &info), PSIKERN_SUCCESS);
+  EXPECT_EQ(info.isa, PSIKERN_ISA_BASELINE);
+  EXPECT_EQ(info.scratch_limit, -7);
+  psikern_context_destroy(ctx);
+  for (const std::uint32_t size : {0U, 1000U}) {
+    options.size = size;
+    EXPECT_EQ(psikern_context_create_cpu(1, &options, &ctx), PSIKERN_INVALID_ARGUMENT);
+  }
+}
+
+TEST(CpuContext, TakesItsInstructionSetFromTheEnvironment) {
+  setenv("PSIKERN_ISA", "baseline", 1);
+  EXPECT_EQ(psikern::context::cpu().info().isa, PSIKERN_ISA_BASELINE);
+  setenv("PSIKERN_ISA", "mmx", 1);
+  EXPECT_TRUE(refused("PSIKERN_ISA is \"mmx\"", [] { psikern::context::cpu(); }));
+  unsetenv("PSIKERN_ISA");
+}
+
+TEST(Buffer, HoldsWhatWasUploaded) {
+  psikern::context ctx = test::make_context();
+  psikern::buffer<double> values(ctx, {2, 2});
+  EXPECT_EQ(values.download(ctx), std::vector<double>(4, 0.0));
+  const double some[] = {1, 2, 3};
+  values.upload(ctx, some, 3);
+  EXPECT_EQ(values.download(ctx), (std::vector<double>{1, 2, 3, 0}));
+  EXPECT_TRUE(psikern::buffer<float>(ctx, {3, 0}).download(ctx).empty());
+}
+
+TEST(Buffer, RefusesWrongSizes) {
+  psikern::context ctx = test::make_context();
+  EXPECT_TRUE(refused("2 values for 3", [&] { psikern::buffer<int>(ctx, 3, {1, 2}); }));
+  EXPECT_TRUE(refused("out of range", [&] { psikern::buffer<double>(ctx, {1L << 31, 1L << 31}); }));
+  EXPECT_TRUE(refused("extent -1", [&] { psikern::buffer<double>(ctx, {2, -1}); }));
+}
+
+}  // namespace

@@ -1,0 +1,36 @@
+// The back end that this process tests.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <string>
+
+#include "psikern/context.hpp"
+
+namespace test {
+
+bool on_cuda();
+
+// Three threads divide few sizes evenly.
+psikern::context make_context(psikern::context_options options = {}, int threads = 3);
+
+// Whether `call` fails with this status and a message that contains `words`.
+inline testing::AssertionResult fails(psikern_status status, const std::string& words,
+                                      const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const psikern::error& error) {
+    if (error.status() == status && std::string(error.what()).find(words) != std::string::npos) {
+      return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure() << "status " << error.status() << ", " << error.what();
+  }
+  return testing::AssertionFailure() << "the call succeeded";
+}
+
+inline testing::AssertionResult refused(const std::string& words, const std::function<void()>& call) {
+  return fails(PSIKERN_INVALID_ARGUMENT, words, call);
+}
+
+}  // namespace test
