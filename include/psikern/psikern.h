@@ -2,6 +2,9 @@
 #ifndef PSIKERN_PSIKERN_H
 #define PSIKERN_PSIKERN_H
 
+#include "psikern/c/bands.h"
 #include "psikern/c/core.h"
+#include "psikern/c/elementwise.h"
+#include "psikern/c/reduce.h"
 
 #endif

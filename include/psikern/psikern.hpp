@@ -1,7 +1,10 @@
 // The C++17 interface of psikern: header-only, over the C interface.
 #pragma once
 
+#include "psikern/bands.hpp"
 #include "psikern/buffer.hpp"
 #include "psikern/context.hpp"
+#include "psikern/elementwise.hpp"
 #include "psikern/error.hpp"
+#include "psikern/reduce.hpp"
 #include "psikern/view.hpp"
