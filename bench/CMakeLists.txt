@@ -1,6 +1,7 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+find_package(CLI11 QUIET)
+find_package(fmt QUIET)
+find_package(nlohmann_json QUIET)
+psikern_skip_unless(psikern-bench CLI11_FOUND fmt_FOUND nlohmann_json_FOUND)
 
 add_executable(psikern-bench main.cpp report.cpp run.cpp)
 target_include_directories(psikern-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,4 +1,5 @@
-find_package(GTest REQUIRED)
+find_package(GTest QUIET)
+psikern_skip_unless("the tests" GTest_FOUND)
 
 add_library(test_support STATIC support/main.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
