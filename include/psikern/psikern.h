@@ -4,7 +4,9 @@
 
 #include "psikern/c/bands.h"
 #include "psikern/c/core.h"
+#include "psikern/c/density.h"
 #include "psikern/c/elementwise.h"
 #include "psikern/c/reduce.h"
+#include "psikern/c/symmetry.h"
 
 #endif

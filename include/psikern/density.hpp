@@ -1,0 +1,64 @@
+// Densities from bands that are already on a grid. Shapes, types and rules are in psikern/c/density.h.
+// Each call has a second form without weights, in which they are all 1.
+#pragma once
+
+#include "psikern/c/density.h"
+#include "psikern/context.hpp"
+#include "psikern/view.hpp"
+
+namespace psikern {
+
+/// rho += factor sum_b weights[b] |psi(b)|^2
+inline void accumulate_grid_density(context& ctx, const input& psi, const input& weights, double factor,
+                                    const output& rho) {
+  detail::check(psikern_accumulate_grid_density(ctx.handle(), psi.descriptor(), weights.descriptor(), factor,
+                                                rho.descriptor()));
+}
+
+inline void accumulate_grid_density(context& ctx, const input& psi, double factor, const output& rho) {
+  detail::check(
+      psikern_accumulate_grid_density(ctx.handle(), psi.descriptor(), nullptr, factor, rho.descriptor()));
+}
+
+/// p += alpha Re z and q += beta Im z, with z = sum_b weights[b] up(b) conj(down(b))
+inline void accumulate_grid_off_diagonal(context& ctx, const input& up, const input& down,
+                                         const input& weights, double alpha, double beta, const output& p,
+                                         const output& q) {
+  detail::check(psikern_accumulate_grid_off_diagonal(ctx.handle(), up.descriptor(), down.descriptor(),
+                                                     weights.descriptor(), alpha, beta, p.descriptor(),
+                                                     q.descriptor()));
+}
+
+inline void accumulate_grid_off_diagonal(context& ctx, const input& up, const input& down, double alpha,
+                                         double beta, const output& p, const output& q) {
+  detail::check(psikern_accumulate_grid_off_diagonal(ctx.handle(), up.descriptor(), down.descriptor(),
+                                                     nullptr, alpha, beta, p.descriptor(), q.descriptor()));
+}
+
+/// pq += alpha Re z + i beta Im z
+inline void accumulate_grid_off_diagonal_complex(context& ctx, const input& up, const input& down,
+                                                 const input& weights, double alpha, double beta,
+                                                 const output& pq) {
+  detail::check(psikern_accumulate_grid_off_diagonal_complex(
+      ctx.handle(), up.descriptor(), down.descriptor(), weights.descriptor(), alpha, beta, pq.descriptor()));
+}
+
+inline void accumulate_grid_off_diagonal_complex(context& ctx, const input& up, const input& down,
+                                                 double alpha, double beta, const output& pq) {
+  detail::check(psikern_accumulate_grid_off_diagonal_complex(ctx.handle(), up.descriptor(), down.descriptor(),
+                                                             nullptr, alpha, beta, pq.descriptor()));
+}
+
+/// Adds (n, mx, my, mz) of the spinors psi(band, 2, grid axes...) to rho(4, grid axes...).
+inline void accumulate_grid_spinor_density(context& ctx, const input& psi, const input& weights,
+                                           double factor, const output& rho) {
+  detail::check(psikern_accumulate_grid_spinor_density(ctx.handle(), psi.descriptor(), weights.descriptor(),
+                                                       factor, rho.descriptor()));
+}
+
+inline void accumulate_grid_spinor_density(context& ctx, const input& psi, double factor, const output& rho) {
+  detail::check(psikern_accumulate_grid_spinor_density(ctx.handle(), psi.descriptor(), nullptr, factor,
+                                                       rho.descriptor()));
+}
+
+}  // namespace psikern
