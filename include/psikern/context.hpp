@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,11 @@ class context {
     return context(detail::created<psikern_context>(psikern_context_create_cuda, device, stream, &raw));
   }
 
+  /// A context of the C interface, which its owner keeps alive and destroys.
+  static context borrow(psikern_context* handle) noexcept {
+    return context(handle, [](psikern_context* /*borrowed*/) {});
+  }
+
   psikern_context_info info() const {
     psikern_context_info result = {};
     result.size = sizeof result;
@@ -53,14 +59,17 @@ class context {
   psikern_context* handle() const noexcept { return handle_.get(); }
 
  private:
-  explicit context(psikern_context* handle) : handle_(handle) {}
+  using deleter = void (*)(psikern_context*);
+
+  explicit context(psikern_context* handle, deleter destroy = psikern_context_destroy) noexcept
+      : handle_(handle, destroy) {}
 
   static psikern_context_options to_c(const context_options& options) {
     return {sizeof(psikern_context_options), static_cast<std::int32_t>(options.isa), options.scratch_limit,
             options.allocator};
   }
 
-  detail::owner<psikern_context, psikern_context_destroy> handle_;
+  std::unique_ptr<psikern_context, deleter> handle_;
 };
 
 inline std::string version() { return psikern_version(); }

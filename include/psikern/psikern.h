@@ -8,5 +8,6 @@
 #include "psikern/c/elementwise.h"
 #include "psikern/c/reduce.h"
 #include "psikern/c/symmetry.h"
+#include "psikern/c/thread.h"
 
 #endif

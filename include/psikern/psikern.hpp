@@ -9,4 +9,5 @@
 #include "psikern/error.hpp"
 #include "psikern/reduce.hpp"
 #include "psikern/symmetry.hpp"
+#include "psikern/thread.hpp"
 #include "psikern/view.hpp"

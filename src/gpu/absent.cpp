@@ -10,6 +10,7 @@ namespace {
 }  // namespace
 
 int device_count() { absent(); }
+int current_device() { absent(); }
 psikern_cuda_device_info device_info(int /*device*/) { absent(); }
 const Limits& open_device(int /*device*/) { absent(); }
 Residence residence_of(const void* /*pointer*/) { return {MemoryKind::pageable, 0}; }
@@ -24,5 +25,6 @@ void release(int /*device*/, void* /*block*/) noexcept {}
 void copy(const Queue& /*queue*/, const void* /*from*/, Index /*bytes*/, void* /*to*/) { absent(); }
 void clear(const Queue& /*queue*/, Index /*bytes*/, void* /*block*/) { absent(); }
 void synchronize(const Queue& /*queue*/) { absent(); }
+void synchronize_device(const Queue& /*queue*/) { absent(); }
 
 }  // namespace psk::gpu

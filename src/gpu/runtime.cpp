@@ -77,6 +77,14 @@ int device_count() {
        "no usable GPU: ", driver == 0 ? "no NVIDIA driver is installed" : cudaGetErrorString(error));
 }
 
+int current_device() {
+  int device = 0;
+  const cudaError_t error = cudaGetDevice(&device);
+  if (error == cudaSuccess) return device;
+  (void)device_count();  // gives the reason where there is no GPU at all
+  fail_with(error, "asking for the current device");
+}
+
 psikern_cuda_device_info device_info(int device) {
   require_device(device);
   cudaDeviceProp properties;
@@ -103,8 +111,7 @@ const Limits& open_device(int device) {
 }
 
 CurrentDevice::CurrentDevice(int device) {
-  int current = 0;
-  check(cudaGetDevice(&current), "asking for the current device");
+  const int current = current_device();
   if (current == device) return;
   check(cudaSetDevice(device), "selecting the device");
   restore_ = current;
@@ -172,6 +179,11 @@ void clear(const Queue& queue, Index bytes, void* block) {
 void synchronize(const Queue& queue) {
   require_not_capturing(queue, "wait for it");
   check(cudaStreamSynchronize(stream_of(queue)), "waiting for the stream");
+}
+
+void synchronize_device(const Queue& queue) {
+  require_not_capturing(queue, "wait for the device");
+  check(cudaDeviceSynchronize(), "waiting for the device");
 }
 
 void allow_shared_memory(const void* kernel, int bytes) {

@@ -26,8 +26,9 @@ struct Queue {
   const Limits* limits;
 };
 
-// These three fail with PSIKERN_UNAVAILABLE, and say why, where CUDA cannot be used.
+// These four fail with PSIKERN_UNAVAILABLE, and say why, where CUDA cannot be used.
 int device_count();
+int current_device();
 psikern_cuda_device_info device_info(int device);
 const Limits& open_device(int device);
 
@@ -66,5 +67,7 @@ void release(int device, void* block) noexcept;
 void copy(const Queue& queue, const void* from, Index bytes, void* to);
 void clear(const Queue& queue, Index bytes, void* block);
 void synchronize(const Queue& queue);
+// Waits for every stream of the queue's device, which is current.
+void synchronize_device(const Queue& queue);
 
 }  // namespace psk::gpu

@@ -1,0 +1,82 @@
+// The C interface of the contexts that belong to a thread.
+#include "psikern/c/thread.h"
+
+#include <unistd.h>
+
+#include "context/context.hpp"
+
+using namespace psk;
+
+namespace {
+
+using Contexts = std::vector<std::unique_ptr<psikern_context>>;
+
+// Plain pointers, so that they still serve calls from other objects' destructors.
+thread_local Contexts* owned = nullptr;
+thread_local psikern_context* routed = nullptr;
+
+// The main thread ends with the process, when the program may have shut CUDA down already.
+struct ReleaseAtThreadEnd {
+  ~ReleaseAtThreadEnd() {
+    if (gettid() != getpid()) psikern_release_thread_contexts();
+  }
+};
+
+std::unique_ptr<psikern_context> make_context(psikern_device device, void* stream) {
+  const psikern_context_options defaults = {};
+  if (device.type == PSIKERN_DEVICE_CUDA) {
+    return std::make_unique<psikern_context>(
+        gpu::Queue{device.index, stream, &gpu::open_device(device.index)}, defaults);
+  }
+  if (device.type != PSIKERN_DEVICE_CPU) refuse("device is ", device);
+  if (device.index != 0) refuse("device.index is ", device.index, ", but must be 0 on the CPU");
+  if (stream != nullptr) refuse("stream is not null, but device is the CPU");
+  return std::make_unique<psikern_context>(0, defaults);
+}
+
+psikern_context* thread_context(psikern_device device, void* stream) {
+  if (owned == nullptr) {
+    thread_local const ReleaseAtThreadEnd release;
+    owned = new Contexts;
+  }
+  for (const auto& context : *owned) {
+    const psikern_device own = context->device();
+    if (own.type == device.type && own.index == device.index && context->queue().stream == stream) {
+      return context.get();
+    }
+  }
+  return owned->emplace_back(make_context(device, stream)).get();
+}
+
+}  // namespace
+
+psikern_status psikern_cuda_current_device(int32_t* device) {
+  return guard(__func__, [&] { dereference(device, "device") = gpu::current_device(); });
+}
+
+psikern_status psikern_synchronize_device(psikern_context* context) {
+  return call(__func__, context, [](const Context& ctx) {
+    if (ctx.on_gpu()) gpu::synchronize_device(ctx.queue());
+  });
+}
+
+psikern_status psikern_thread_context(psikern_device device, void* stream, psikern_context** context) {
+  return guard(__func__, [&] { dereference(context, "context") = thread_context(device, stream); });
+}
+
+void psikern_release_thread_contexts(void) {
+  if (owned == nullptr) return;
+  for (const auto& context : *owned) {
+    if (context.get() == routed) routed = nullptr;
+  }
+  delete std::exchange(owned, nullptr);
+}
+
+psikern_context* psikern_route_drop_ins(psikern_context* context) { return std::exchange(routed, context); }
+
+psikern_status psikern_drop_in_context(psikern_context** context) {
+  return guard(__func__, [&] {
+    dereference(context, "context") =
+        routed != nullptr ? routed : thread_context({PSIKERN_DEVICE_CUDA, gpu::current_device()}, nullptr);
+  });
+}

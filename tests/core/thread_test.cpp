@@ -1,0 +1,51 @@
+#include "psikern/thread.hpp"
+
+#include <thread>
+
+#include "support/backend.hpp"
+
+namespace {
+
+TEST(ThreadContext, IsOnePerThread) {
+  const psikern_device device = test::make_context().info().device;
+  const psikern_context* mine = psikern::thread_context(device).handle();
+  EXPECT_EQ(psikern::thread_context(device).handle(), mine);
+  std::thread([&] { EXPECT_NE(psikern::thread_context(device).handle(), mine); }).join();
+  psikern::release_thread_contexts();
+  psikern::context again = psikern::thread_context(device);
+  EXPECT_EQ(again.info().device.type, device.type);
+  EXPECT_NO_THROW(psikern::synchronize_device(again));
+}
+
+TEST(ThreadContext, RefusesWhatNamesNoDevice) {
+  int stream = 0;
+  EXPECT_TRUE(test::refused("unknown type 0", [] { psikern::thread_context({}); }));
+  EXPECT_TRUE(test::refused("device.index is 1", [] { psikern::thread_context({PSIKERN_DEVICE_CPU, 1}); }));
+  EXPECT_TRUE(test::refused("stream", [&] { psikern::thread_context({PSIKERN_DEVICE_CPU, 0}, &stream); }));
+}
+
+TEST(DropInRoute, NestsAndAffectsOneThread) {
+  psikern::context outer = test::make_context();
+  psikern::context inner = test::make_context();
+  const psikern::drop_in_route route(outer);
+  {
+    const psikern::drop_in_route nested(inner);
+    EXPECT_EQ(psikern::drop_in_context().handle(), inner.handle());
+    std::thread([] { EXPECT_EQ(psikern_route_drop_ins(nullptr), nullptr); }).join();
+  }
+  EXPECT_EQ(psikern::drop_in_context().handle(), outer.handle());
+}
+
+TEST(CpuDropInRoute, WithoutAGpuTheDefaultSaysWhy) {
+  std::int32_t gpus = 0;
+  if (psikern_cuda_device_count(&gpus) == PSIKERN_SUCCESS) GTEST_SKIP() << "this machine has a GPU";
+  EXPECT_TRUE(test::fails(PSIKERN_UNAVAILABLE, "no usable GPU", [] { psikern::drop_in_context(); }));
+}
+
+TEST(CudaDropInRoute, TheDefaultIsTheCurrentDeviceAndTheDefaultStream) {
+  const psikern_device current = {PSIKERN_DEVICE_CUDA, psikern::cuda_current_device()};
+  EXPECT_EQ(psikern::drop_in_context().handle(), psikern::thread_context(current).handle());
+  EXPECT_EQ(psikern::drop_in_context().info().stream, nullptr);
+}
+
+}  // namespace
