@@ -13,18 +13,6 @@ namespace {
 
 std::atomic<bool> any_device_open{false};
 
-// Otherwise an allocation here would be an error while any other thread captures a graph.
-class RelaxedCapture {
- public:
-  RelaxedCapture() { (void)cudaThreadExchangeStreamCaptureMode(&mode_); }
-  ~RelaxedCapture() { (void)cudaThreadExchangeStreamCaptureMode(&mode_); }
-  RelaxedCapture(const RelaxedCapture&) = delete;
-  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
-
- private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
-
 void require_device(int device) {
   const int count = device_count();
   if (device < 0 || device >= count) {

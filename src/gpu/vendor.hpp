@@ -18,6 +18,18 @@ inline void check(cudaError_t error, const char* action) {
   if (error != cudaSuccess) fail_with(error, action);
 }
 
+// While it lives, this thread may allocate and free, even if another thread is capturing a graph.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { (void)cudaThreadExchangeStreamCaptureMode(&mode_); }
+  ~RelaxedCapture() { (void)cudaThreadExchangeStreamCaptureMode(&mode_); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+
+ private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
 // Needed once per kernel and device before a launch with more than 48 KiB of dynamic shared memory.
 void allow_shared_memory(const void* kernel, int bytes);
 
