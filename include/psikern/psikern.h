@@ -6,6 +6,7 @@
 #include "psikern/c/core.h"
 #include "psikern/c/density.h"
 #include "psikern/c/elementwise.h"
+#include "psikern/c/indexed.h"
 #include "psikern/c/reduce.h"
 #include "psikern/c/symmetry.h"
 #include "psikern/c/thread.h"

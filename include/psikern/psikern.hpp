@@ -7,6 +7,7 @@
 #include "psikern/density.hpp"
 #include "psikern/elementwise.hpp"
 #include "psikern/error.hpp"
+#include "psikern/indexed.hpp"
 #include "psikern/reduce.hpp"
 #include "psikern/symmetry.hpp"
 #include "psikern/thread.hpp"

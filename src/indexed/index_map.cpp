@@ -1,0 +1,57 @@
+#include "indexed/index_map.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace psk::indexed {
+
+IndexList index_list(const Array& indices) {
+  require_rank(indices, 1);
+  require_dtype(indices, {Dtype::i32, Dtype::i64});
+  return {indices.data, indices.stride[0], indices.dtype == Dtype::i64};
+}
+
+IndexMap::IndexMap(const Context& context, const Array& indices, Index length, int base)
+    : device_(context.device()), length_(length) {
+  const IndexList given = index_list(indices);
+  if (length < 0) refuse("length is ", length);
+  if (base != 0 && base != 1) refuse("base is ", base, ", expected 0 or 1");
+  count_ = indices.extent[0];
+  std::vector<Index> places(count_);
+  for (Index i = 0; i < count_; ++i) {
+    if (given[i] < base || given[i] - base >= length) {
+      refuse("indices[", i + base, "] is ", given[i], ", expected ", base, " to ", length - 1 + base);
+    }
+    places[i] = given[i] - base;
+  }
+  if (wide()) {
+    wide_indices_ = Table<Index>(context, places);
+  } else {
+    narrow_indices_ = Table<int>(context, std::vector<int>(places.begin(), places.end()));
+  }
+  group_repeats(context, places);
+}
+
+bool IndexMap::wide() const { return length_ > std::numeric_limits<int>::max(); }
+
+IndexList IndexMap::indices() const {
+  return wide() ? IndexList{wide_indices_.data(), 1, true} : IndexList{narrow_indices_.data(), 1, false};
+}
+
+void IndexMap::group_repeats(const Context& context, const std::vector<Index>& places) {
+  std::vector<Index> members(count_);
+  std::iota(members.begin(), members.end(), 0);
+  std::stable_sort(members.begin(), members.end(), [&](Index a, Index b) { return places[a] < places[b]; });
+  std::vector<Index> starts;
+  for (Index i = 0; i < count_; ++i) {
+    if (i == 0 || places[members[i]] != places[members[i - 1]]) starts.push_back(i);
+  }
+  if (starts.size() == members.size()) return;
+  group_count_ = static_cast<Index>(starts.size());
+  starts.push_back(count_);
+  starts_ = Table<Index>(context, starts);
+  members_ = Table<Index>(context, members);
+}
+
+}  // namespace psk::indexed
