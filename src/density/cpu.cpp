@@ -1,0 +1,126 @@
+#include "cpu/target.hpp"
+#include "cpu/threads.hpp"
+#include "density/points.hpp"
+#include "density/terms.hpp"
+
+namespace psk::density {
+namespace {
+
+// Long enough for the prefetcher to follow each band, while the sums stay in cache from band to band.
+constexpr Index points_per_tile = 4096;
+
+// Read side by side: one stream alone does not keep a core's memory requests busy.
+constexpr int streams = 4;
+
+// Adds Bands bands to consecutive points of the innermost loop.
+template <class Term, int Bands, Packing How>
+class Sweep {
+ public:
+  PSK_FN Sweep(const Job& job, const Layout& layout, const Point<Term>& first, Index band)
+      : down_sign_(static_cast<Sum>(job.down_sign)) {
+    job.weights.fetch(band, Bands, weight_);
+    for (int k = 0; k < Term::outputs; ++k) {
+      out_[k] = How == Packing::paired ? first.out[0] + k : first.out[k];
+      factor_[k] = static_cast<Sum>(job.factor[k]);
+    }
+    for (int k = 0; k < Term::inputs; ++k) {
+      for (int b = 0; b < Bands; ++b) in_[b][k] = first.in[k] + (band + b) * job.band_stride[k];
+    }
+    for (int k = 0; k < Term::outputs + Term::inputs; ++k) stride_[k] = layout.stride[0][k];
+  }
+
+  PSK_FN void run(Index count) const {
+    if constexpr (How == Packing::strided) {
+      for (Index i = 0; i < count; ++i) add_point(i);
+    } else {
+#pragma omp simd
+      for (Index i = 0; i < count; ++i) add_point(i);
+    }
+  }
+
+ private:
+  using Band = typename Term::Band;
+  using Sum = typename Term::Sum;
+
+  PSK_FN Index offset(int operand, Index i) const {
+    if (How == Packing::strided) return i * stride_[operand];
+    return How == Packing::paired && operand < Term::outputs ? 2 * i : i;
+  }
+
+  // Part by part, since g++ does not vectorise the copy of a struct.
+  PSK_FN static Band load(const Band* from) {
+    if constexpr (is_complex_type<Band>) {
+      return {from->re, from->im};
+    } else {
+      return *from;
+    }
+  }
+
+  PSK_FN void add_point(Index i) const {
+    Sum sums[Term::outputs] = {};
+    PSK_UNROLL
+    for (int b = 0; b < Bands; ++b) {
+      Band psi[Term::inputs];
+      PSK_UNROLL
+      for (int k = 0; k < Term::inputs; ++k) psi[k] = load(in_[b][k] + offset(Term::outputs + k, i));
+      Term::add(weight_[b], psi, down_sign_, sums);
+    }
+    PSK_UNROLL
+    for (int k = 0; k < Term::outputs; ++k) sums[k] = out_[k][offset(k, i)] + factor_[k] * sums[k];
+    PSK_UNROLL
+    for (int k = 0; k < Term::outputs; ++k) out_[k][offset(k, i)] = sums[k];
+  }
+
+  const Band* in_[Bands][Term::inputs] = {};
+  Sum* out_[Term::outputs] = {};
+  Index stride_[Term::outputs + Term::inputs] = {};
+  Sum weight_[Bands] = {};
+  Sum factor_[Term::outputs] = {};
+  Sum down_sign_;
+};
+
+template <class Term, Packing How>
+void add_tile(const Job& job, const Layout& layout, const Point<Term>& first, Index count) {
+  Index band = 0;
+  if constexpr (How != Packing::strided) {
+    constexpr int group = streams / Term::inputs;
+    for (; band + group <= job.bands; band += group)
+      Sweep<Term, group, How>(job, layout, first, band).run(count);
+  }
+  for (; band < job.bands; ++band) Sweep<Term, 1, How>(job, layout, first, band).run(count);
+}
+
+template <class Term>
+void add_range(const Job& job, const Layout& layout, cpu::Range range) {
+  const Packing packing = packing_of<Term>(layout);
+  auto* add = packing == Packing::dense ? add_tile<Term, Packing::dense> : add_tile<Term, Packing::strided>;
+  if constexpr (Term::outputs == 2) {
+    if (packing == Packing::paired) add = add_tile<Term, Packing::paired>;
+  }
+  for (Index number = range.begin; number < range.end;) {
+    const Index left_in_row = layout.extent[0] - number % layout.extent[0];
+    const Index count = smaller(smaller(left_in_row, range.end - number), points_per_tile);
+    add(job, layout, Point<Term>::at(layout, number), count);
+    number += count;
+  }
+}
+
+}  // namespace
+
+template <cpu::Isa Set>
+void run_on_cpu(const Job& job, const Layout& layout, int threads) {
+  with_term(job, [&](auto term) {
+    using Term = decltype(term);
+    constexpr Index granule = 64;  // whole cache lines and vectors of every type
+    constexpr Index band_bytes = Term::inputs * sizeof(typename Term::Band);
+    constexpr Index sum_bytes = 2 * sizeof(typename Term::Sum) * Term::outputs;
+    const int parts = cpu::parts_for(threads, layout.size * (job.bands * band_bytes + sum_bytes));
+    cpu::parallel(parts, [&](int part) {
+      add_range<Term>(job, layout, cpu::share(layout.size, parts, part, granule));
+    });
+  });
+}
+
+template void run_on_cpu<cpu::this_isa>(const Job&, const Layout&, int);
+
+}  // namespace psk::density

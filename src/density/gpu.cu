@@ -1,0 +1,42 @@
+#include "density/block.hpp"
+#include "density/terms.hpp"
+#include "gpu/vendor.hpp"
+
+namespace psk::density {
+namespace {
+
+// Half of what a multiprocessor holds; at 128 bytes each, that is several times what hides memory latency.
+constexpr int wanted_threads_per_multiprocessor = 1024;
+
+template <class Term, class Tune>
+__global__ void __launch_bounds__(block_threads)
+    accumulate(const __grid_constant__ Job job,
+               const __grid_constant__ typename BlockThread<Term, Tune>::Grid grid, const BlockShape shape) {
+  using Thread = BlockThread<Term, Tune>;
+  Thread thread(job, grid, shape, blockIdx.x, threadIdx.x, threadIdx.y);
+  if constexpr (Tune::shared) {
+    __shared__ typename Term::Sum partial[Thread::sums_per_thread * block_threads];
+    thread.sum_share(shape.bands_per_team, partial);
+    if (shape.teams > 1) __syncthreads();
+    thread.join(shape.teams, partial);
+  } else {
+    thread.run_alone();
+  }
+}
+
+}  // namespace
+
+void run_on_gpu(const Job& job, const Layout& layout, const gpu::Queue& queue) {
+  const Index wanted_threads = Index{wanted_threads_per_multiprocessor} * queue.limits->multiprocessors;
+  with_term(job, [&](auto term) {
+    using Term = decltype(term);
+    with_blocks<Term>(job, layout, wanted_threads,
+                      [&](auto tuning, const auto& grid, const BlockShape& shape, Index blocks) {
+                        const gpu::Dim3 threads(shape.lanes, shape.teams);
+                        gpu::launch(queue, accumulate<Term, decltype(tuning)>,
+                                    {static_cast<unsigned>(blocks), threads}, job, grid, shape);
+                      });
+  });
+}
+
+}  // namespace psk::density
