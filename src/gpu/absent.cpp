@@ -22,6 +22,8 @@ bool capturing(const Queue& /*queue*/) { absent(); }
 void require_not_capturing(const Queue& /*queue*/, const char* /*action*/) { absent(); }
 void* allocate(const Queue& /*queue*/, Index /*bytes*/) { absent(); }
 void release(int /*device*/, void* /*block*/) noexcept {}
+void* allocate_mapped(const Queue& /*queue*/, Index /*bytes*/) { absent(); }
+void release_mapped(void* /*block*/) noexcept {}
 void copy(const Queue& /*queue*/, const void* /*from*/, Index /*bytes*/, void* /*to*/) { absent(); }
 void clear(const Queue& /*queue*/, Index /*bytes*/, void* /*block*/) { absent(); }
 void synchronize(const Queue& /*queue*/) { absent(); }

@@ -156,6 +156,20 @@ void release(int device, void* block) noexcept try {
   // The process is ending and the runtime has gone first, or the device has failed already.
 }
 
+void* allocate_mapped(const Queue& queue, Index bytes) {
+  require_not_capturing(queue, "allocate memory");
+  const RelaxedCapture relaxed;
+  void* block = nullptr;
+  check(cudaHostAlloc(&block, bytes, cudaHostAllocMapped | cudaHostAllocPortable),
+        "allocating pinned memory");
+  return block;
+}
+
+void release_mapped(void* block) noexcept {
+  const RelaxedCapture relaxed;
+  if (cudaFreeHost(block) != cudaSuccess) (void)cudaGetLastError();  // as in release
+}
+
 void copy(const Queue& queue, const void* from, Index bytes, void* to) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(queue)), "copying memory");
 }

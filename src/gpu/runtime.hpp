@@ -63,6 +63,10 @@ void* allocate(const Queue& queue, Index bytes);
 // Waits for the work queued on the device.
 void release(int device, void* block) noexcept;
 
+// Pinned host memory that kernels on every device reach through the same pointer.
+void* allocate_mapped(const Queue& queue, Index bytes);
+void release_mapped(void* block) noexcept;
+
 // Between any two places, in stream order. Neither waits.
 void copy(const Queue& queue, const void* from, Index bytes, void* to);
 void clear(const Queue& queue, Index bytes, void* block);
