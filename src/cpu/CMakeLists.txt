@@ -1,1 +1,1 @@
-psikern_library_sources(HOST isa.cpp threads.cpp CPU target.cpp)
+psikern_library_sources(HOST isa.cpp rows.cpp threads.cpp CPU target.cpp)

@@ -1,0 +1,97 @@
+// The kernels behind gpu/tiling.hpp. A family's GPU file includes this and names its functors in PSK_GPU_MAP
+// and PSK_GPU_REDUCE.
+#pragma once
+
+#include "gpu/tile.hpp"
+#include "gpu/vendor.hpp"
+
+namespace psk::gpu {
+
+__device__ __forceinline__ Index global_thread() { return Index{blockIdx.x} * block_threads + threadIdx.x; }
+
+inline LaunchShape blocks_of_threads(Index blocks) {
+  return {Dim3(static_cast<unsigned>(blocks)), Dim3(block_threads)};
+}
+
+template <class Map>
+__global__ void __launch_bounds__(block_threads)
+    map_kernel(const Map functor, const __grid_constant__ Piece<typename Map::Operands> piece) {
+  piece.map_thread(functor, global_thread());
+}
+
+// Leaves the total of each 2^bits neighbouring threads in the first of them. The whole block must call it.
+template <class Total>
+__device__ __forceinline__ void merge_team(Total& total, int bits) {
+  PSK_NO_UNROLL
+  for (int mask = 1; mask < warp_size && mask < (1 << bits); mask *= 2)
+    total.merge(exchange_in_warp(total, mask));
+  if (bits < block_bits) return;
+  __shared__ Total of_warp[block_threads / warp_size];
+  if (threadIdx.x % warp_size == 0) of_warp[threadIdx.x / warp_size] = total;
+  __syncthreads();
+  if (threadIdx.x > 0) return;
+  for (int warp = 1; warp < block_threads / warp_size; ++warp) total.merge(of_warp[warp]);
+}
+
+// Hands in this block's total. The block that does so last gets true, and the total of all in its first
+// thread.
+template <class Total>
+__device__ __forceinline__ bool merge_teams(Total& total, const Teams& teams, Index result, int team) {
+  Total* const partials = static_cast<Total*>(teams.partials) + result * teams.per_result;
+  bool last = false;
+  if (threadIdx.x == 0) {
+    partials[teams.piece * teams.per_piece + team] = total;
+    __threadfence();
+    const unsigned final_ticket = teams.per_result - 1;
+    last = atomicInc(&teams.tickets[result], final_ticket) == final_ticket;  // which wraps to zero
+    if (last) __threadfence();
+  }
+  if (__syncthreads_or(last) == 0) return false;
+  total = Total::start();
+  for (int i = threadIdx.x; i < teams.per_result; i += block_threads) total.merge(partials[i]);
+  merge_team(total, block_bits);
+  return true;
+}
+
+template <class Reduction>
+__global__ void __launch_bounds__(block_threads)
+    reduce_kernel(const Reduction functor, const __grid_constant__ Piece<typename Reduction::Operands> piece,
+                  const Teams teams) {
+  const bool shared = teams.per_result > 1;
+  const Index result = shared ? blockIdx.x / teams.per_piece : global_thread() >> teams.team_bits;
+  const int team = shared ? blockIdx.x % teams.per_piece : 0;
+  const int member = threadIdx.x & ((1 << teams.team_bits) - 1);
+
+  auto total = Reduction::Total::start();
+  if (result < teams.results)
+    piece.reduce_thread(Accumulate<Reduction>{functor, total}, teams, result, team, member);
+  __syncwarp();  // finish may read what another lane wrote
+  merge_team(total, teams.team_bits);
+  if (shared && !merge_teams(total, teams, result, team)) return;
+  if (member == 0 && result < teams.results) functor.finish(total, result);
+}
+
+template <class Map>
+void map(const Queue& queue, const Map& functor, const Traversal& traversal, const Tiling& tiling) {
+  const LaunchShape shape = blocks_of_threads(ceil_div(tiling.tiles, block_threads >> tiling.group_bits));
+  for (Index piece = 0; piece < tiling.pieces; ++piece) {
+    launch(queue, map_kernel<Map>, shape, functor, Piece<typename Map::Operands>(traversal, tiling, piece));
+  }
+}
+
+template <class Reduction>
+void reduce(const Queue& queue, const Reduction& functor, const Traversal& traversal, const Tiling& tiling,
+            Teams teams) {
+  for (teams.piece = 0; teams.piece < tiling.pieces; ++teams.piece) {
+    launch(queue, reduce_kernel<Reduction>, blocks_of_threads(teams.blocks()), functor,
+           Piece<typename Reduction::Operands>(traversal, tiling, teams.piece), teams);
+  }
+}
+
+}  // namespace psk::gpu
+
+#define PSK_GPU_MAP(...) \
+  template void gpu::map(const gpu::Queue&, const __VA_ARGS__&, const Traversal&, const gpu::Tiling&);
+#define PSK_GPU_REDUCE(...)                                                                              \
+  template void gpu::reduce(const gpu::Queue&, const __VA_ARGS__&, const Traversal&, const gpu::Tiling&, \
+                            gpu::Teams);
