@@ -1,0 +1,125 @@
+// The arithmetic of the band-wise steps. Values per band or per plane wave arrive as repeating operands.
+#pragma once
+
+#include "elementwise/functors.hpp"
+#include "reduce/functors.hpp"
+
+namespace psk {
+
+template <class T>
+struct Normalize {
+  using R = RealOf<T>;
+  using Operands = OperandList<InOut<T>, In<R>>;
+  PSK_FN void operator()(T& psi, R length) const { psi = quotient(psi, length == 0 ? R{1} : length); }
+};
+
+template <class R>
+PSK_FN R zero_if(bool condition, R x) {
+  return condition ? R{0} : x;
+}
+
+template <class R>
+PSK_FN Complex<R> zero_if(bool condition, Complex<R> x) {
+  return {zero_if(condition, x.re), zero_if(condition, x.im)};
+}
+
+template <class A, class T>
+struct BandAxpby {
+  using Operands = OperandList<InOut<T>, In<T>, In<A>, In<A>>;
+  PSK_FN void operator()(T& y, T x, A alpha, A beta) const {
+    const auto parts = convert<Complex<RealOf<T>>>(beta);
+    y = alpha * x + beta * zero_if((parts.re == 0) & (parts.im == 0), y);
+  }
+};
+
+template <class T>
+struct AddKinetic {
+  using R = RealOf<T>;
+  using Operands = OperandList<InOut<T>, In<T>, In<R>>;
+  R beta;
+  PSK_FN void operator()(T& hpsi, T psi, R kinetic) const { hpsi = kinetic * psi + beta * hpsi; }
+};
+
+template <class T>
+struct TeterPreconditioner {
+  using R = RealOf<T>;
+  using Operands = OperandList<InOut<T>, In<R>, In<R>>;
+
+  // With x = t / e, and the larger of t and e scaled to one so that no power overflows.
+  PSK_FN void operator()(T& residual, R kinetic, R energy) const {
+    const bool low = std::fabs(kinetic) <= std::fabs(energy);
+    const R greater = low ? energy : kinetic;
+    const R ratio = (low ? kinetic : energy) / (greater == 0 ? R{1} : greater);
+    const R t = low ? ratio : R{1};
+    const R e = low ? R{1} : ratio;
+    const R p = e * (((27 * e + 18 * t) * e + 12 * t * t) * e + 8 * t * t * t);
+    residual = p / (p + 16 * norm(t * t)) * residual;
+  }
+};
+
+template <class T>
+struct KineticPreconditioner {
+  using R = RealOf<T>;
+  using Operands = OperandList<InOut<T>, In<R>, In<R>>;
+  PSK_FN void operator()(T& residual, R kinetic, R energy) const {
+    const R e = kinetic == 0 ? R{1} : energy;
+    residual = e / (e + kinetic) * residual;
+  }
+};
+
+template <class T>
+struct DiagonalPreconditioner {
+  using R = RealOf<T>;
+  using Operands = OperandList<InOut<T>, In<R>, In<R>, In<R>>;
+  bool has_overlap;
+
+  // With d = x - 1 and w = sqrt(1 + d^2) + |d| the divisor is 1 + w / 2, or 1 + 1 / (2 w) for negative d,
+  // where the plain formula cancels.
+  PSK_FN void operator()(T& residual, R h, R s, R energy) const {
+    const R d = h - energy * (has_overlap ? s : R{1}) - 1;
+    const R w = std::sqrt(1 + d * d) + std::fabs(d);
+    const R q = 1 / (1 + (d < 0 ? R{2} : R{0.5}) * w);
+    residual = (d < 0 ? 1 - q : q) * residual;
+  }
+};
+
+template <class T>
+struct KineticEnergy {
+  using R = RealOf<T>;
+  using Operands = OperandList<In<T>, In<R>>;
+  using Total = Sums<1>;
+  Results results;
+  bool half_sphere;
+  Origin<T> psi0;
+  Origin<R> kinetic0;
+
+  PSK_FN void operator()(Total& total, T psi, R kinetic) const { add_term(total, kinetic * norm(psi)); }
+
+  PSK_FN void finish(const Total& total, Index band) const {
+    Total origin = Total::start();
+    (*this)(origin, psi0[band], kinetic0[band]);
+    results.store(band, (half_sphere ? whole_sphere(total, origin) : total).part[0]);
+  }
+};
+
+template <class T>
+struct Residual : Norm<T> {
+  using Operands = OperandList<Out<T>, In<T>, In<T>, In<RealOf<T>>>;
+  PSK_FN void operator()(typename Norm<T>::Total& total, T& residual, T hpsi, T spsi,
+                         RealOf<T> energy) const {
+    residual = hpsi - energy * spsi;
+    add_square(total, residual);
+  }
+};
+
+}  // namespace psk
+
+#define PSK_BAND_MAPS(X)                  \
+  PSK_EACH_TYPE(X, Normalize)             \
+  PSK_EACH_FACTOR(X, BandAxpby)           \
+  PSK_EACH_TYPE(X, AddKinetic)            \
+  PSK_EACH_TYPE(X, TeterPreconditioner)   \
+  PSK_EACH_TYPE(X, KineticPreconditioner) \
+  PSK_EACH_TYPE(X, DiagonalPreconditioner)
+
+#define PSK_BAND_REDUCTIONS(X) PSK_EACH_TYPE(X, KineticEnergy) PSK_EACH_TYPE(X, Residual)
