@@ -1,4 +1,4 @@
-# The library needs only a compiler. The other parts are built where their dependencies are found.
+# The library needs only a compiler and a BLAS. The other parts are built where their dependencies are found.
 
 # psikern_skip_unless(<part> <variable>...)
 # Leaves the calling CMakeLists.txt if one of the variables, results of find_package or find_library, is

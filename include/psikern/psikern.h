@@ -3,6 +3,7 @@
 #define PSIKERN_PSIKERN_H
 
 #include "psikern/c/bands.h"
+#include "psikern/c/blas.h"
 #include "psikern/c/core.h"
 #include "psikern/c/density.h"
 #include "psikern/c/elementwise.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "psikern/bands.hpp"
+#include "psikern/blas.hpp"
 #include "psikern/buffer.hpp"
 #include "psikern/context.hpp"
 #include "psikern/density.hpp"

@@ -1,0 +1,15 @@
+// Matrix products. See psikern/c/blas.h for shapes, types and overlap.
+#pragma once
+
+#include "psikern/c/blas.h"
+#include "psikern/context.hpp"
+#include "psikern/view.hpp"
+
+namespace psikern {
+
+/// c = alpha * a b + beta * c. The adjoint of a is conjugated(transposed(a)).
+inline void gemm(context& ctx, scalar alpha, const input& a, const input& b, scalar beta, const output& c) {
+  detail::check(psikern_gemm(ctx.handle(), alpha, a.descriptor(), b.descriptor(), beta, c.descriptor()));
+}
+
+}  // namespace psikern

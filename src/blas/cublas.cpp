@@ -1,0 +1,95 @@
+// The only file that names cuBLAS.
+#include <cublas_v2.h>
+
+#include "blas/product.hpp"
+#include "gpu/library.hpp"
+#include "gpu/vendor.hpp"
+
+namespace psk::blas {
+namespace {
+
+struct Functions {
+  gpu::Library library{"libcublas.so." + to_text(CUBLAS_VER_MAJOR)};
+  decltype(&cublasCreate_v2) create = PSK_LOAD(library, cublasCreate_v2);
+  decltype(&cublasDestroy_v2) destroy = PSK_LOAD(library, cublasDestroy_v2);
+  decltype(&cublasSetStream_v2) set_stream = PSK_LOAD(library, cublasSetStream_v2);
+  decltype(&cublasSetWorkspace_v2) set_workspace = PSK_LOAD(library, cublasSetWorkspace_v2);
+  decltype(&cublasGetStatusString) status_text = PSK_LOAD(library, cublasGetStatusString);
+  decltype(&cublasSgemm_v2) sgemm = PSK_LOAD(library, cublasSgemm_v2);
+  decltype(&cublasDgemm_v2) dgemm = PSK_LOAD(library, cublasDgemm_v2);
+  decltype(&cublasCgemm_v2) cgemm = PSK_LOAD(library, cublasCgemm_v2);
+  decltype(&cublasZgemm_v2) zgemm = PSK_LOAD(library, cublasZgemm_v2);
+};
+
+const Functions& cublas() {
+  // Never destroyed: contexts may outlive static objects.
+  static const auto& functions = *new Functions;
+  return functions;
+}
+
+void check(cublasStatus_t status, const char* action) {
+  if (status == CUBLAS_STATUS_SUCCESS) return;
+  fail(status == CUBLAS_STATUS_ALLOC_FAILED ? PSIKERN_OUT_OF_MEMORY : PSIKERN_DEVICE_ERROR,
+       "cuBLAS failed while ", action, ": ", cublas().status_text(status));
+}
+
+class Handle {
+ public:
+  explicit Handle(const Context& context) : handle_(nullptr, Destroyer{context.device().index}) {
+    gpu::require_not_capturing(context.queue(), "start cuBLAS; run it once before the capture");
+    const gpu::RelaxedCapture relaxed;
+    cublasHandle_t made = nullptr;
+    check(cublas().create(&made), "starting");
+    handle_.reset(made);
+    check(cublas().set_stream(made, gpu::stream_of(context.queue())), "taking the stream");
+  }
+
+  cublasHandle_t get() const { return handle_.get(); }
+
+ private:
+  struct Destroyer {
+    int device;
+    void operator()(cublasHandle_t handle) const noexcept {
+      (void)guard("ending cuBLAS", [&] {
+        const gpu::CurrentDevice current(device);
+        const gpu::RelaxedCapture relaxed;
+        check(cublas().destroy(handle), "ending");
+      });
+    }
+  };
+
+  std::unique_ptr<cublasContext, Destroyer> handle_;
+};
+
+cublasOperation_t operation_of(const Operand& operand) {
+  return operand.operation == 'N' ? CUBLAS_OP_N : operand.operation == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
+}
+
+template <class T, class Gemm>
+void multiply(Gemm gemm, cublasHandle_t handle, const Product& p, T alpha, T beta) {
+  check(gemm(handle, operation_of(p.a), operation_of(p.b), p.m, p.n, p.k, &alpha,
+             reinterpret_cast<T*>(p.a.data), p.a.leading, reinterpret_cast<T*>(p.b.data), p.b.leading, &beta,
+             reinterpret_cast<T*>(p.c.data), p.c.leading),
+        "multiplying matrices");
+}
+
+}  // namespace
+
+void open_cublas(Context& context, void* workspace, Index bytes) {
+  cublasHandle_t handle = context.state<Handle>().get();
+  check(cublas().set_workspace(handle, workspace, bytes), "taking its workspace");
+}
+
+void cublas_gemm(Context& context, const Product& p) {
+  cublasHandle_t handle = context.state<Handle>().get();
+  const cuDoubleComplex alpha = {p.alpha.re, p.alpha.im};
+  const cuDoubleComplex beta = {p.beta.re, p.beta.im};
+  const cuComplex single_alpha = cuComplexDoubleToFloat(alpha);
+  const cuComplex single_beta = cuComplexDoubleToFloat(beta);
+  if (p.dtype == Dtype::f32) return multiply(cublas().sgemm, handle, p, single_alpha.x, single_beta.x);
+  if (p.dtype == Dtype::f64) return multiply(cublas().dgemm, handle, p, alpha.x, beta.x);
+  if (p.dtype == Dtype::c64) return multiply(cublas().cgemm, handle, p, single_alpha, single_beta);
+  multiply(cublas().zgemm, handle, p, alpha, beta);
+}
+
+}  // namespace psk::blas
