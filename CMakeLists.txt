@@ -15,6 +15,7 @@ include(cmake/targets.cmake)
 include(cmake/optional.cmake)
 
 add_subdirectory(src)
+add_subdirectory(compat)
 if(PSIKERN_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

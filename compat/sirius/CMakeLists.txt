@@ -1,0 +1,1 @@
+psikern_add_drop_in(sirius sirius.cpp)

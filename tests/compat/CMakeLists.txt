@@ -1,0 +1,17 @@
+add_library(test_host STATIC host.cpp)
+target_link_libraries(test_host PRIVATE test_support psikern)
+psikern_warnings(test_host)
+
+foreach(host IN ITEMS sirius jdftx qmcpack)
+  psikern_add_tests(${host} SOURCES ${host}_test.cpp LIBRARIES test_host psikern::${host} BACKENDS host cuda)
+  if(BUILD_SHARED_LIBS)
+    add_test(NAME ${host}.symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh
+             $<TARGET_FILE:psikern_${host}> ${CMAKE_CURRENT_SOURCE_DIR}/${host}.symbols)
+  endif()
+endforeach()
+
+if(PSIKERN_CUDA)
+  psikern_add_tests(host_streams SOURCES streams_test.cpp BACKENDS cuda
+                    LIBRARIES test_host psikern::sirius psikern::jdftx psikern::qmcpack CUDA::cudart_static)
+  target_include_directories(test_host_streams PRIVATE ${PROJECT_SOURCE_DIR}/compat)
+endif()
