@@ -7,12 +7,7 @@ namespace {
 // `job` is a copy, so that the compiler knows that no store changes it.
 template <class T, bool Scatter, class Factor>
 void add_range(const Transfer job, Factor alpha, Index band, cpu::Range range) {
-  for (Index i = range.begin; i < range.end; ++i) {
-    const Index index = job.indices[i];
-    T* const target = job.y.at<T>(band, Scatter ? index : i);
-    *target = add_term(*target, factor_at(job.weights, alpha, i), *job.x.at<T>(band, Scatter ? i : index),
-                       job.conjugated);
-  }
+  for (Index i = range.begin; i < range.end; ++i) add_single<T, Scatter>(job, alpha, band, i);
 }
 
 template <class T, class Factor>

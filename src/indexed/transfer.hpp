@@ -84,6 +84,23 @@ PSK_FN T add_term(T y, Factor factor, T x, bool conjugated) {
   return y + factor * (conjugated ? conj(x) : x);
 }
 
+// A value at an address that may allow one access for both of its parts.
+template <class T, int Alignment>
+struct alignas(Alignment) Aligned {
+  T value;
+};
+
+// Adds term i of one band, which shares its target with no other.
+template <class T, bool Scatter, int Alignment = alignof(T), class Factor>
+PSK_FN void add_single(const Transfer& job, Factor alpha, Index band, Index i) {
+  using Element = Aligned<T, Alignment>;
+  const Index index = job.indices[i];
+  const Element x = *job.x.at<Element>(band, Scatter ? i : index);
+  Element* const target = job.y.at<Element>(band, Scatter ? index : i);
+  const Element y = *target;
+  *target = Element{add_term(y.value, factor_at(job.weights, alpha, i), x.value, job.conjugated)};
+}
+
 // Adds every term of one band that goes to the index of a group.
 template <class T, class Factor>
 PSK_FN void add_group(const Transfer& job, Factor alpha, Index band, Index group) {

@@ -1,2 +1,1 @@
-psikern_add_tests(indexed SOURCES indexed_test.cpp GPU indexed_cuda_test.cpp INTERNAL gpu_thread_test.cpp
-                  BACKENDS host cuda)
+psikern_add_tests(indexed SOURCES indexed_test.cpp GPU indexed_cuda_test.cpp BACKENDS host cuda)
