@@ -4,21 +4,10 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "../app/device.hpp"
 #include "run.hpp"
 
 namespace {
-
-psikern::context open_context(const std::string& device, int threads) {
-  std::int32_t gpus = 0;
-  const bool cuda =
-      device == "cuda" || (device == "auto" && psikern_cuda_device_count(&gpus) == PSIKERN_SUCCESS);
-  return cuda ? psikern::context::cuda() : psikern::context::cpu(threads);
-}
-
-std::string describe(const psikern::context& context) {
-  if (context.is_cuda()) return psikern::cuda_devices().at(0).name;
-  return fmt::format("CPU, {} threads, {}", context.info().threads, psikern_isa_name(context.info().isa));
-}
 
 int run_benchmarks(int argc, char** argv) {
   std::vector<std::string> suites;
@@ -28,18 +17,18 @@ int run_benchmarks(int argc, char** argv) {
   int threads = 0;
   bench::Settings settings;
 
-  CLI::App app("Times psikern beside its baselines and checks every result.", "psikern-bench");
-  app.add_option("suites", suites, "Suites to run (default: all)")->check(CLI::IsMember(suites));
-  app.add_option("--device", device, "Back end")->check(CLI::IsMember({"auto", "cpu", "cuda"}));
-  app.add_option("--threads", threads, "CPU threads (default: OpenMP's)")->check(CLI::PositiveNumber);
-  app.add_option("--filter", settings.filter, "Run the cases that match this regular expression");
-  app.add_option("--samples", settings.samples, "Timings behind each median")->check(CLI::PositiveNumber);
-  app.add_flag("--quick", settings.quick, "Small sizes, to check that everything runs");
-  app.add_option("--json", json_path, "Write the results to this file");
-  CLI11_PARSE(app, argc, argv);
+  CLI::App program("Times psikern beside its baselines and checks every result.", "psikern-bench");
+  program.add_option("suites", suites, "Suites to run (default: all)")->check(CLI::IsMember(suites));
+  program.add_option("--device", device, "Back end")->check(CLI::IsMember({"auto", "cpu", "cuda"}));
+  program.add_option("--threads", threads, "CPU threads (default: OpenMP's)")->check(CLI::PositiveNumber);
+  program.add_option("--filter", settings.filter, "Run the cases that match this regular expression");
+  program.add_option("--samples", settings.samples, "Timings behind each median")->check(CLI::PositiveNumber);
+  program.add_flag("--quick", settings.quick, "Small sizes, to check that everything runs");
+  program.add_option("--json", json_path, "Write the results to this file");
+  CLI11_PARSE(program, argc, argv);
 
-  bench::Run run(open_context(device, threads), settings);
-  const std::string hardware = describe(run.context());
+  bench::Run run(app::open_context(device, threads), settings);
+  const std::string hardware = app::describe(run.context());
   fmt::print("psikern {} on {}\n", psikern::version(), hardware);
   bench::print_heading();
   for (const std::string& suite : suites) {
