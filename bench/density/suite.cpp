@@ -119,6 +119,20 @@ void add_band(Kind kind, const Band<Real, Sum>& given, int threads) {
   });
 }
 
+// As fast as the bands can be read at all. A copy also counts its writes, which cost a core little.
+template <class Real>
+void read_only(const psikern::buffer<Real>& psi, int threads) {
+  constexpr Index streams = 4;
+  const Real* const values = psi.data();
+  const Index length = psi.size() / streams;
+  Real total = 0;
+#pragma omp parallel for simd num_threads(threads) reduction(+ : total)
+  for (Index i = 0; i < length; ++i) {
+    total += (values[i] + values[length + i]) + (values[2 * length + i] + values[3 * length + i]);
+  }
+  if (std::isnan(total)) throw std::runtime_error("the bands hold NaN");
+}
+
 template <class Real, class Sum>
 void measure(Run& run, const Problem& problem, const std::string& precision) {
   Case subject;
@@ -139,6 +153,9 @@ void measure(Run& run, const Problem& problem, const std::string& precision) {
     }
   };
   subject.baselines = {{"band by band", band_by_band}};
+  if (!run.on_gpu() && problem.bands > 100) {
+    subject.notes["read-only loop us"] = 1e6 * run.time_together({[&] { read_only(psi, run.threads()); }})[0];
+  }
   if (problem.group != "one band") {
     subject.bytes = static_cast<double>(psi.size() * sizeof(Real) + 2 * out.size() * sizeof(Sum));
   } else if constexpr (gpu::built) {

@@ -7,9 +7,9 @@ namespace psk::density {
 namespace {
 
 // Long enough for the prefetcher to follow each band, while the sums stay in cache from band to band.
-constexpr Index points_per_tile = 4096;
+constexpr Index points_per_tile = 16384;
 
-// Read side by side: one stream alone does not keep a core's memory requests busy.
+// Read side by side: one or two do not keep a core's memory requests busy, and more gain nothing.
 constexpr int streams = 4;
 
 // Adds Bands bands to consecutive points of the innermost loop.
@@ -79,15 +79,12 @@ class Sweep {
   Sum down_sign_;
 };
 
-template <class Term, Packing How>
-void add_tile(const Job& job, const Layout& layout, const Point<Term>& first, Index count) {
-  Index band = 0;
-  if constexpr (How != Packing::strided) {
-    constexpr int group = streams / Term::inputs;
-    for (; band + group <= job.bands; band += group)
-      Sweep<Term, group, How>(job, layout, first, band).run(count);
-  }
-  for (; band < job.bands; ++band) Sweep<Term, 1, How>(job, layout, first, band).run(count);
+// The bands from `band` on, Group at a time, and what is left in one more sweep.
+template <class Term, Packing How, int Group = How == Packing::strided ? 1 : streams / Term::inputs>
+void add_tile(const Job& job, const Layout& layout, const Point<Term>& first, Index count, Index band) {
+  for (; band + Group <= job.bands; band += Group)
+    Sweep<Term, Group, How>(job, layout, first, band).run(count);
+  if constexpr (Group > 1) add_tile<Term, How, Group - 1>(job, layout, first, count, band);
 }
 
 template <class Term>
@@ -100,7 +97,7 @@ void add_range(const Job& job, const Layout& layout, cpu::Range range) {
   for (Index number = range.begin; number < range.end;) {
     const Index left_in_row = layout.extent[0] - number % layout.extent[0];
     const Index count = smaller(smaller(left_in_row, range.end - number), points_per_tile);
-    add(job, layout, Point<Term>::at(layout, number), count);
+    add(job, layout, Point<Term>::at(layout, number), count, 0);
     number += count;
   }
 }

@@ -5,8 +5,8 @@
 namespace psk::density {
 namespace {
 
-// Half of what a multiprocessor holds; at 128 bytes each, that is several times what hides memory latency.
-constexpr int wanted_threads_per_multiprocessor = 1024;
+// At 128 bytes each, these hide the latency of memory. More only shorten each team's share of the bands.
+constexpr int wanted_threads_per_multiprocessor = 256;
 
 template <class Term, class Tune>
 __global__ void __launch_bounds__(block_threads)
