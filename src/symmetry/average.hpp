@@ -47,43 +47,50 @@ struct Average {
     for (int a = 0; a < Components; ++a) sum.at[a] += values.at[a];
   }
 
-  // What slot j, at position k, adds to the sum of its class: phase S x[k].
-  PSK_FN Values term(Index c, Index j, int k) const {
+  // As the table has it, before any conjugation.
+  PSK_FN T phase(Index c, Index j) const { return Phased ? read(&job.phase.at<T>(c, j)) : T{}; }
+
+  // What slot j adds to the sum of its class: phase S x.
+  PSK_FN Values term([[maybe_unused]] Index j, [[maybe_unused]] T phi, const Values& x) const {
     if constexpr (Phased) {
-      return times(phase(c, j), rotated(job.spin_in, j, to_pauli(load(k))));
+      return times(conj_by(phi, static_cast<Real>(job.phase_sign)), rotated(job.spin_in, j, to_pauli(x)));
     } else {
-      return load(k);
+      return x;
     }
   }
 
-  // Of component a, from the sum of the terms.
-  PSK_FN T mean(Index c, int a, T sum) const {
-    auto count = static_cast<Real>(job.slots);
-    if constexpr (Phased) {
-      const int needed = a == 0 ? charge_survives : spin_survives;
-      if (job.survivors != nullptr && (job.survivors[c] & needed) == 0) return {};
-      count *= static_cast<Real>(job.multiplicity.at<int>(c));
-    }
+  // What the sum of component a is divided by; zero where that component vanishes.
+  PSK_FN Real count(Index c, int a) const {
+    const auto slots = static_cast<Real>(job.slots);
+    if (!Phased) return slots;
+    const Real all = slots * static_cast<Real>(job.multiplicity.at<int>(c));
+    const int needed = a == 0 ? charge_survives : spin_survives;
+    return job.survivors == nullptr || (job.survivors[c] & needed) != 0 ? all : 0;
+  }
+
+  PSK_FN static T mean(T sum, Real divisor) {
+    if (divisor == 0) return {};
     if constexpr (is_complex_type<T>) {
-      return {sum.re / count, sum.im / count};
+      return {sum.re / divisor, sum.im / divisor};
     } else {
-      return sum / count;
+      return sum / divisor;
     }
   }
 
   // What slot j adds to its position: conj(phase) S^-1 mean.
-  PSK_FN Values share(Index c, Index j, const Values& means) const {
-    return from_pauli(times(conj(phase(c, j)), rotated(job.spin_out, j, means)));
+  PSK_FN Values share(Index j, T phi, const Values& means) const {
+    return from_pauli(
+        times(conj_by(phi, static_cast<Real>(-job.phase_sign)), rotated(job.spin_out, j, means)));
   }
 
   // A whole class on one thread.
   PSK_FN void run_class(Index c) const {
     Values means = {};
     for (Index j = 0; j < job.slots; ++j) {
-      if (const int k = position(c, j); inside(k)) add(means, term(c, j, k));
+      if (const int k = position(c, j); inside(k)) add(means, term(j, phase(c, j), load(k)));
     }
     PSK_UNROLL
-    for (int a = 0; a < Components; ++a) means.at[a] = mean(c, a, means.at[a]);
+    for (int a = 0; a < Components; ++a) means.at[a] = mean(means.at[a], count(c, a));
     for (Index j = 0; j < job.slots; ++j) {
       if (const int k = position(c, j); inside(k)) store(k, Phased ? Values{} : means);
     }
@@ -92,7 +99,7 @@ struct Average {
         const int k = position(c, j);
         if (!inside(k)) continue;
         Values total = load(k);
-        add(total, share(c, j, means));
+        add(total, share(j, phase(c, j), means));
         store(k, total);
       }
     }
@@ -100,10 +107,6 @@ struct Average {
 
  private:
   PSK_FN T read(const T* from) const { return job.natural ? load_natural(from) : *from; }
-
-  PSK_FN T phase(Index c, Index j) const {
-    return conj_by(read(&job.phase.at<T>(c, j)), static_cast<Real>(job.phase_sign));
-  }
 
   PSK_FN static Values times(T factor, Values values) {
     PSK_UNROLL

@@ -104,6 +104,21 @@ TEST(Plan, TakesWideIntegersAndColumnMajorArrays) {
   EXPECT_TRUE(close(vector.download(ctx), group_average(group, miller, field, 1), 1e-14));
 }
 
+// Without time reversal, two collinear components are averaged like two charges.
+TEST(Plan, LargeListAgreesComponentByComponent) {
+  auto ctx = make_context();
+  const Crystal group = crystal::diamond();
+  const Miller miller = group.sphere(80.05);
+  const psikern::symmetry plan = group.plan(ctx, miller);
+  const Field field = Random(5).values<Wide>(2 * static_cast<Index>(miller.size()));
+  psikern::buffer<Wide> together(ctx, {2, miller.size()}, field);
+  psikern::buffer<Wide> apart(ctx, {2, miller.size()}, field);
+  psikern::symmetrize(ctx, plan, together, spin_basis::up_down);
+  for (const Index a : {0, 1}) psikern::symmetrize(ctx, plan, apart.view().select(0, a));
+  EXPECT_FALSE(same_bits(together.download(ctx), field));
+  EXPECT_TRUE(close(together.download(ctx), apart.download(ctx), 1e-14));
+}
+
 TEST(Plan, EmptyListSucceeds) {
   auto ctx = make_context();
   EXPECT_TRUE(symmetrized<Wide>(ctx, crystal::diamond().plan(ctx, {}), {}, 4).empty());

@@ -98,12 +98,16 @@ TEST(Tables, AnyLayout) {
   for (const Layout layout : all_layouts) expect_formulas(random_tables(random, 50, 6), 350, layout);
 }
 
-TEST(Tables, LargeCountOfClasses) {
+// Enough slots for a GPU's threads to take several each.
+TEST(Tables, HundredsOfThousandsOfSlots) {
   Random random(4);
-  const Tables tables = random_tables(random, 70000, 2);
-  const Field field = random.values<Wide>(210000);
-  EXPECT_TRUE(close(symmetrized<Wide>(tables, Form::phased, field),
-                    class_average(tables, Form::phased, field), 1e-14));
+  for (const Index slots : {3, 200}) {
+    const Index classes = 600000 / slots + 1;
+    const Tables tables = random_tables(random, classes, slots);
+    const Field field = random.values<Wide>(classes * (slots + 1));
+    const Form form = slots == 3 ? Form::plain : Form::phased;
+    EXPECT_TRUE(close(symmetrized<Wide>(tables, form, field), class_average(tables, form, field), 1e-14));
+  }
 }
 
 // Diamond's translations are quarters: whole steps on a side of 12, but not of 10.

@@ -8,16 +8,16 @@ namespace {
 
 using namespace psk::symmetry;
 
-template <class Kernel>
+template <class Kernel, int Depth = max_depth<Kernel>>
 void run_blocks(const Kernel& kernel) {
-  const TileShape shape = TileShape::of(kernel.job.slots);
+  const TileShape shape = TileShape::of(kernel.job.slots, Depth);
   const int bytes = shape.shared_bytes(sizeof(typename Kernel::Values));
   EXPECT_LE(bytes, 48 << 10);
   for (Index block = 0; block * shape.classes < kernel.job.classes; ++block) {
     constexpr char canary = 0x7f;
     std::vector<char> shared(bytes + 1, canary);
-    std::vector<TileThread<Kernel>> threads;
-    for (int row = 0; row < shape.classes; ++row) {
+    std::vector<TileThread<Kernel, Depth>> threads;
+    for (int row = 0; row < shape.classes / Depth; ++row) {
       for (int slot = 0; slot < shape.slots; ++slot)
         threads.emplace_back(kernel, shape, shared.data(), block, row, slot);
     }
@@ -57,7 +57,7 @@ Field by_tiles(const crystal::Tables& tables, Form form, Field field) {
 TEST(Tile, PhasesMatchTheFormulas) {
   Random random(1);
   for (const Index slots : {1, 2, 3, 6, 48, 129, 257, max_tile_slots}) {
-    const Index classes = 3 + 600 / slots;
+    const Index classes = 5 + 1200 / slots;
     crystal::Tables tables = random_tables(random, classes, slots);
     tables.index[1] = -1;
     for (const Form form : {Form::plain, Form::phased, Form::spinor}) {
