@@ -7,15 +7,16 @@
 namespace psk::density {
 namespace {
 
-// `psi` with a band axis, given what the axes after it must be.
-Array with_band_axis(const Array& psi, int other_axes) {
+// 1, or 0 for a single band that comes without its axis.
+int band_axes(const Array& psi, int other_axes) {
   require_rank(psi, other_axes, other_axes + 1);
-  return psi.rank == other_axes ? psi.broadcast(0, 1) : psi;
+  return psi.rank - other_axes;
 }
 
-void require_grid(const Array& bands, const Array& out) {
-  if (!std::equal(out.extent, out.extent + out.rank, bands.extent + 1)) {
-    refuse(bands.name, " has the grid ", shape_text(out.rank, bands.extent + 1), ", but ", out.name, " has ",
+void require_grid(const Array& psi, const Array& out) {
+  const Index* const grid = psi.extent + band_axes(psi, out.rank);
+  if (!std::equal(out.extent, out.extent + out.rank, grid)) {
+    refuse(psi.name, " has the grid ", shape_text(out.rank, grid), ", but ", out.name, " has ",
            shape_text(out.rank, out.extent));
   }
 }
@@ -37,27 +38,28 @@ struct Output {
   double factor;
 };
 
-// The inputs are (band, grid axes...), of one shape and type; the outputs have one shape and type too.
+// The inputs have one shape and type, and so have the outputs.
 void accumulate(const Context& context, Kind kind, std::initializer_list<const Array*> inputs,
                 const psikern_array* weights_given, std::initializer_list<Output> outputs) {
   const Array& psi = **inputs.begin();
   const Array& lead = outputs.begin()->array;
   require_grid(psi, lead);
-  Job job = {kind, psi.dtype, lead.dtype, 1, psi.extent[0], {}, {}, {}};
+  const bool batched = psi.rank > lead.rank;
+  Job job = {kind, psi.dtype, lead.dtype, 1, batched ? psi.extent[0] : 1, {}, {}, {}};
 
-  const std::optional<Array> weights = optional_input(context, weights_given, "weights");
-  if (weights) {
-    require_dtype(*weights, {Dtype::f32, Dtype::f64});
-    require_rank(*weights, 1);
-    require_extent(*weights, 0, job.bands, "the number of bands");
-    job.weights = {weights->data, weights->stride[0], is_single(weights->dtype)};
+  if (weights_given != nullptr) {
+    const Array weights = input(context, weights_given, "weights");
+    require_dtype(weights, {Dtype::f32, Dtype::f64});
+    require_rank(weights, 1);
+    require_extent(weights, 0, job.bands, "the number of bands");
+    for (const Output& out : outputs) require_disjoint(out.array, weights);
+    job.weights = {weights.data, weights.stride[0], is_single(weights.dtype)};
   }
 
   const Array* operands[max_outputs + max_inputs] = {};
   int count = 0;
   for (const Output& out : outputs) {
     for (const Array* in : inputs) require_disjoint(out.array, *in);
-    if (weights) require_disjoint(out.array, *weights);
     job.factor[count] = out.factor;
     operands[count++] = &out.array;
   }
@@ -67,9 +69,11 @@ void accumulate(const Context& context, Kind kind, std::initializer_list<const A
   int k = 0;
   for (const Array* in : inputs) {
     job.down_sign *= in->conj_sign();
-    job.band_stride[k] = in->stride[0];
-    first_band[k] = in->select(0, 0);
-    operands[count++] = &first_band[k++];
+    if (batched) {
+      job.band_stride[k] = in->stride[0];
+      first_band[k] = in->select(0, 0);
+    }
+    operands[count++] = batched ? &first_band[k++] : in;
   }
   const Layout layout = simplify(operands, count);
   if constexpr (gpu::built) {
@@ -84,11 +88,9 @@ void accumulate_off_diagonal(const Context& context, const Array& up, const Arra
   require_dtype(up, {Dtype::c64, Dtype::c128});
   require_same_dtype(down, up);
   require_same_shape(down, up);
-  const Array up_bands = with_band_axis(up, p.array.rank);
-  const Array down_bands = with_band_axis(down, p.array.rank);
   // conj(up) conj(down) is the conjugate of up down.
   q.factor *= up.conj_sign();
-  accumulate(context, Kind::off_diagonal, {&up_bands, &down_bands}, weights, {p, q});
+  accumulate(context, Kind::off_diagonal, {&up, &down}, weights, {p, q});
 }
 
 }  // namespace
@@ -102,7 +104,7 @@ psikern_status psikern_accumulate_grid_density(psikern_context* context, const p
                                                const psikern_array* rho) {
   return call(__func__, context, [&](Context& ctx) {
     const Array out = output(ctx, rho, "rho");
-    const Array bands = with_band_axis(input(ctx, psi, "psi"), out.rank);
+    const Array bands = input(ctx, psi, "psi");
     require_floating(bands);
     require_sums_of(bands, out);
     accumulate(ctx, Kind::norm, {&bands}, weights, {{out, factor}});
@@ -145,12 +147,13 @@ psikern_status psikern_accumulate_grid_spinor_density(psikern_context* context, 
     const Array out = output(ctx, rho, "rho");
     require_rank(out, 1, max_rank);
     require_extent(out, 0, 4, "n, mx, my and mz");
-    const Array spinors = with_band_axis(input(ctx, psi, "psi"), out.rank);
+    const Array spinors = input(ctx, psi, "psi");
     require_dtype(spinors, {Dtype::c64, Dtype::c128});
-    require_extent(spinors, 1, 2, "up and down");
+    const int spin_axis = band_axes(spinors, out.rank);
+    require_extent(spinors, spin_axis, 2, "up and down");
     require_sums_of(spinors, out);
-    const Array up = spinors.select(1, 0);
-    const Array down = spinors.select(1, 1);
+    const Array up = spinors.select(spin_axis, 0);
+    const Array down = spinors.select(spin_axis, 1);
     accumulate(ctx, Kind::spinor, {&up, &down}, weights,
                {{out.select(0, 0), factor},
                 {out.select(0, 1), 2 * factor},
