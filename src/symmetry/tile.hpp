@@ -18,7 +18,7 @@ struct TileShape {
   int classes;
 
   static TileShape of(Index slots, int depth) {
-    constexpr int threads = 256;
+    constexpr int threads = 128;  // small blocks leave few threads idle during the sums
     return {static_cast<int>(slots), depth * static_cast<int>(larger<Index>(1, threads / slots))};
   }
 
