@@ -119,7 +119,7 @@ void add_band(Kind kind, const Band<Real, Sum>& given, int threads) {
   });
 }
 
-// As fast as the bands can be read at all. A copy also counts its writes, which cost a core little.
+// A plain loop that only reads the bands. A copy also counts its writes, which cost a core little.
 template <class Real>
 void read_only(const psikern::buffer<Real>& psi, int threads) {
   constexpr Index streams = 4;
