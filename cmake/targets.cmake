@@ -11,6 +11,14 @@ function(psikern_warnings target)
   endif()
 endfunction()
 
+# For code that every call passes through. GCC would copy array descriptors with string instructions, which
+# are slow to start: a small call then takes about half as long again.
+function(psikern_quick_copies target)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-mstringop-strategy=libcall>)
+  endif()
+endfunction()
+
 # Lets a target include the headers under src/.
 function(psikern_use_internals target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

@@ -9,6 +9,7 @@ function(psikern_add_drop_in name)
   target_link_libraries(${target} PUBLIC psikern)
   target_link_options(${target} PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
+  psikern_quick_copies(${target})
   psikern_warnings(${target})
   install(TARGETS ${target} EXPORT psikern)
 endfunction()

@@ -29,12 +29,33 @@ struct DtypeFacts {
   int alignment;
 };
 
+// A local table would be built again on every call, and device code cannot read a global one.
 PSK_FN constexpr DtypeFacts facts(Dtype dtype) {
-  constexpr DtypeFacts table[] = {{"float32", 4, 4},     {"float64", 8, 8}, {"complex64", 8, 4},
-                                  {"complex128", 16, 8}, {"int32", 4, 4},   {"int64", 8, 8},
-                                  {"bytes1", 1, 1},      {"bytes2", 2, 2},  {"bytes4", 4, 4},
-                                  {"bytes8", 8, 4},      {"bytes16", 16, 8}};
-  return table[static_cast<int>(dtype) - 1];
+  switch (dtype) {
+    case Dtype::f32:
+      return {"float32", 4, 4};
+    case Dtype::f64:
+      return {"float64", 8, 8};
+    case Dtype::c64:
+      return {"complex64", 8, 4};
+    case Dtype::c128:
+      return {"complex128", 16, 8};
+    case Dtype::i32:
+      return {"int32", 4, 4};
+    case Dtype::i64:
+      return {"int64", 8, 8};
+    case Dtype::bytes1:
+      return {"bytes1", 1, 1};
+    case Dtype::bytes2:
+      return {"bytes2", 2, 2};
+    case Dtype::bytes4:
+      return {"bytes4", 4, 4};
+    case Dtype::bytes8:
+      return {"bytes8", 8, 4};
+    case Dtype::bytes16:
+      return {"bytes16", 16, 8};
+  }
+  __builtin_unreachable();
 }
 
 inline std::string to_text(Dtype dtype) { return facts(dtype).name; }
