@@ -4,10 +4,34 @@
 namespace psk::indexed {
 namespace {
 
-// `job` is a copy, so that the compiler knows that no store changes it.
+// The indexed side comes in short runs, whose starts the processor cannot foresee.
+constexpr Index prefetch_distance = 64;
+
 template <class T, bool Scatter, class Factor>
-void add_range(const Transfer job, Factor alpha, Index band, cpu::Range range) {
-  for (Index i = range.begin; i < range.end; ++i) add_single<T, Scatter>(job, alpha, band, i);
+PSK_FN void add_terms(const Transfer& job, Factor alpha, Index band, cpu::Range range) {
+  constexpr Index per_line = 64 / sizeof(T);
+  const Bands& indexed = Scatter ? job.y : job.x;
+  Index i = range.begin;
+  for (; i + prefetch_distance < range.end; i += per_line) {
+    __builtin_prefetch(indexed.at<T>(band, job.indices[i + prefetch_distance]));
+#pragma GCC unroll 4
+    for (Index term = i; term < i + per_line; ++term) add_single<T, Scatter>(job, alpha, band, term);
+  }
+  for (; i < range.end; ++i) add_single<T, Scatter>(job, alpha, band, i);
+}
+
+// `job` is a copy, so that the compiler knows that no store changes it. The two branches are the same loop;
+// the first is compiled for the usual case, with its conditions as constants.
+template <class T, bool Scatter, class Factor>
+void add_range(Transfer job, Factor alpha, Index band, cpu::Range range) {
+  if (job.weights.data == nullptr && !job.conjugated && !job.indices.wide && job.indices.stride == 1 &&
+      job.x.stride == 1 && job.y.stride == 1) {
+    job.weights.data = nullptr;
+    job.conjugated = job.indices.wide = false;
+    job.indices.stride = job.x.stride = job.y.stride = 1;
+    return add_terms<T, Scatter>(job, alpha, band, range);
+  }
+  add_terms<T, Scatter>(job, alpha, band, range);
 }
 
 template <class T, class Factor>
