@@ -77,7 +77,7 @@ void run_suite(Run& run) {
   const psikern::buffer<int> index(run.context(), largest, shuffled_runs(largest));
   Measurer<float> singles(run, largest);
   Measurer<double> doubles(run, largest);
-  for (int bits = 10; bits <= most_bits; bits += 2) {
+  for (int bits = 10; bits <= most_bits; ++bits) {
     singles.measure(single_kernels, bits, index.data());
     doubles.measure(double_kernels, bits, index.data());
     doubles.measure(forwarders, bits, index.data());

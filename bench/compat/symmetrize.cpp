@@ -56,7 +56,7 @@ void measure(Run& run, int side) {
 
 void measure_symmetrization(Run& run) {
   if (!run.on_gpu()) return;
-  for (const int side : run.quick() ? std::vector{12} : std::vector{12, 24, 48, 96}) {
+  for (const int side : run.quick() ? std::vector{12} : std::vector{12, 24, 48, 96, 128}) {
     measure<Form::plain>(run, side);
     measure<Form::phased>(run, side);
   }
