@@ -1,0 +1,118 @@
+// Known values, special values and bad arguments.
+#include "psikern/bands.hpp"
+#include "support/backend.hpp"
+#include "support/literal.hpp"
+#include "support/placed.hpp"
+
+namespace {
+
+using psikern::buffer;
+using psikern::gamma_point;
+using test::Index;
+using test::vector_of;
+using test::Wide;
+using Doubles = std::vector<double>;
+
+// 1 + cos(G.r) has the mean square 1.5.
+TEST(Gamma, CountsTheOriginOnce) {
+  psikern::context ctx = test::make_context();
+  const std::vector<Wide> values = {0.5, 1};
+  const buffer<Wide> psi(ctx, {1, 2}, values);
+  buffer<double> result(ctx, 1);
+  psikern::band_dot(ctx, psi, psi, result, gamma_point::at(1));
+  EXPECT_EQ(result.download(ctx)[0], 1.5);
+  EXPECT_EQ(psi.download(ctx), values);
+}
+
+TEST(Bands, GiveTheSameInBatches) {
+  psikern::context ctx = test::make_context();
+  const std::vector<Wide> values = test::Random(5).values<Wide>(Index{7} * 333);
+  test::Placed<Wide> whole(ctx, {7, 333}, values, test::Layout::padded);
+  test::Placed<Wide> batched(ctx, {7, 333}, values, test::Layout::padded);
+  buffer<double> norms(ctx, 7);
+  psikern::band_normalize(ctx, whole, norms);
+  for (Index first = 0; first < 7; first += 3) {
+    const Index count = std::min<Index>(3, 7 - first);
+    psikern::band_normalize(ctx, batched.view().slice(0, first, count), norms.view().slice(0, first, count));
+  }
+  EXPECT_TRUE(test::close(batched.read(), whole.read(), 4 * test::epsilon<double>));
+}
+
+TEST(Bands, OfManyTilesInLargeNumbersEachGetTheirOwnSum) {
+  psikern::context ctx = test::make_context();
+  constexpr Index bands = 9001;
+  constexpr Index waves = 701;
+  Doubles ramp(bands);
+  std::iota(ramp.begin(), ramp.end(), 0);
+  const auto per_band = vector_of(ctx, ramp);
+  const auto ones = vector_of(ctx, Doubles(waves, 1));
+  buffer<double> sums(ctx, bands);
+  psikern::band_dot(ctx, psikern::view<const double>(ones.data(), {bands, waves}, {0, 1}),
+                    psikern::view<const double>(per_band.data(), {bands, waves}, {1, 0}), sums);
+  for (double& value : ramp) value *= waves;
+  EXPECT_EQ(sums.download(ctx), ramp);
+}
+
+TEST(Bands, OfAnyMagnitudeAreNormalized) {
+  psikern::context ctx = test::make_context();
+  buffer<double> psi(ctx, {3, 2}, {0, 0, 3e200, 4e200, 0x3p-1074, 0x4p-1074});
+  buffer<double> norms(ctx, 3);
+  psikern::band_normalize(ctx, psi, norms);
+  EXPECT_TRUE(test::close(psi.download(ctx), Doubles{0, 0, 0.6, 0.8, 0.6, 0.8}, 1e-15));
+}
+
+TEST(Bands, ForgetNanWhereBetaIsZero) {
+  psikern::context ctx = test::make_context();
+  const auto nan = test::nan<double>();
+  const buffer<double> x(ctx, {2, 1}, {1, 2});
+  buffer<double> y(ctx, {2, 1}, {nan, 10});
+  psikern::band_axpby(ctx, vector_of(ctx, {3, 4}), x, vector_of(ctx, {0, 1}), y);
+  EXPECT_EQ(y.download(ctx), (Doubles{3, 18}));
+  y.upload(ctx, &nan, 1);
+  psikern::band_apply_kinetic(ctx, vector_of(ctx, {5}), x, 0, y);
+  EXPECT_EQ(y.download(ctx), (Doubles{5, 10}));
+}
+
+TEST(Preconditioners, StayFiniteForABandWithLittleOrNoKineticEnergy) {
+  psikern::context ctx = test::make_context();
+  const auto kinetic = vector_of<float>(ctx, {0, 1});
+  const auto energies = vector_of<float>(ctx, {0, 0x1p-60F});
+  buffer<float> r(ctx, {2, 2}, {1, 1, 1, 1});
+  psikern::band_precondition_teter(ctx, kinetic, energies, r);
+  EXPECT_EQ(r.download(ctx), (std::vector<float>{1, 0, 1, 0x1p-61F}));
+  psikern::band_precondition_kinetic(ctx, kinetic, energies, r);
+  EXPECT_EQ(r.download(ctx), (std::vector<float>{1, 0, 1, 0x1p-121F}));
+}
+
+TEST(Bands, RefuseBadArgumentsAndWriteNothing) {
+  psikern::context ctx = test::make_context();
+  const Doubles values = {1, 2, 3, 4, 5, 6};
+  buffer<double> psi(ctx, {2, 3}, values);
+  const psikern::view<double> spinors(psi.data(), {1, 2, 3});
+  buffer<double> other(ctx, {2, 3});
+  buffer<double> one(ctx, 1);
+  buffer<double> two(ctx, 2);
+  buffer<double> three(ctx, 3);
+  buffer<float> single(ctx, 2);
+  const std::vector<std::pair<const char*, std::function<void()>>> cases = {
+      {"psikern_band_normalize: gamma is 3",
+       [&] { psikern::band_normalize(ctx, psi, two, gamma_point::at(3)); }},
+      {"position is -1", [&] { gamma_point::at(-1); }},
+      {"2 spin components", [&] { psikern::band_normalize(ctx, spinors, one, gamma_point::absent()); }},
+      {"norms has type float32", [&] { psikern::band_normalize(ctx, psi, single); }},
+      {"norms overlaps psi", [&] { psikern::band_norm(ctx, psi, psi.view().select(1, 0)); }},
+      {"psi has rank 1", [&] { psikern::band_norm(ctx, three, one); }},
+      {"results has extent 3", [&] { psikern::band_dot(ctx, psi, psi, three); }},
+      {"y has shape (1, 2, 3)", [&] { psikern::band_dot(ctx, psi, spinors, two); }},
+      {"beta has type float32", [&] { psikern::band_axpby(ctx, two, other, single, psi); }},
+      {"kinetic has extent 2", [&] { psikern::band_apply_kinetic(ctx, two, other, 1, psi); }},
+      {"norms overlaps energies", [&] { psikern::band_residual(ctx, other, other, two, psi, two); }},
+      {"residuals overlaps kinetic",
+       [&] { psikern::band_precondition_teter(ctx, psi.view().select(0, 0), two, psi); }},
+      {"energies has type float32", [&] { psikern::band_precondition_kinetic(ctx, three, single, psi); }},
+      {"h_diagonal has rank 2", [&] { psikern::band_precondition_diagonal(ctx, other, two, psi); }}};
+  for (const auto& [words, call] : cases) EXPECT_TRUE(test::refused(words, call)) << words;
+  EXPECT_EQ(psi.download(ctx), values);
+}
+
+}  // namespace

@@ -1,0 +1,1 @@
+psikern_add_tests(elementwise SOURCES elementwise_test.cpp edge_test.cpp)
