@@ -58,8 +58,10 @@ __global__ void __launch_bounds__(block_threads)
     reduce_kernel(const Reduction functor, const __grid_constant__ Piece<typename Reduction::Operands> piece,
                   const Teams teams) {
   const bool shared = teams.per_result > 1;
-  const Index result = shared ? blockIdx.x / teams.per_piece : global_thread() >> teams.team_bits;
-  const int team = shared ? blockIdx.x % teams.per_piece : 0;
+  // Neighbouring blocks take the same part of different results, and so share any operand common to all.
+  const auto results = static_cast<unsigned>(teams.results);
+  const Index result = shared ? blockIdx.x % results : global_thread() >> teams.team_bits;
+  const int team = shared ? blockIdx.x / results : 0;
   const int member = threadIdx.x & ((1 << teams.team_bits) - 1);
 
   auto total = Reduction::Total::start();

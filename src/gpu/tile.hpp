@@ -127,12 +127,13 @@ struct Piece<OperandList<O...>, std::index_sequence<K...>> {
   template <class Visit>
   PSK_FN void run_lane(const Visit& visit, Index result, Index tile, int lane) const {
     char* row[] = {(operands[K].data + result * operands[K].result_step)...};
+    const Index section = tiling.tiles_per_section.value > 0 ? tiling.tiles_per_section.take(tile) : 0;
     PSK_NO_UNROLL
     for (int axis = tiling.outer_axes - 1; axis >= 0; --axis) {
-      const Index index = tiling.tiles_per_step[axis].quotient(tile);
-      tile -= index * tiling.tiles_per_step[axis].value;
+      const Index index = tiling.tiles_per_step[axis].take(tile);
       ((row[K] += index * operands[K].outer_step[axis]), ...);
     }
+    tile += section * tiling.section_tiles;
 
     // Each row starts its packs where the first operand is aligned, so odd leading dimensions cost nothing.
     constexpr std::size_t sizes[] = {sizeof(typename O::Type)...};

@@ -15,11 +15,19 @@ Tiling::Tiling(const Layout& layout, LaneShape shape)
     : length(layout.extent[0]), outer_axes(smaller(layout.rank - 1, max_outer_axes)) {
   const Index lanes = larger<Index>(1, ceil_div(length / shape.pack, shape.packs));
   while ((1 << group_bits) < smaller<Index>(lanes, warp_size)) ++group_bits;
-  tiles = length == 0 ? 0 : ceil_div(lanes, 1 << group_bits);
+  tiles = section_tiles = length == 0 ? 0 : ceil_div(lanes, 1 << group_bits);
+  if (outer_axes == 0) return;
+
+  // A long row is cut into sections of 512 KiB, so that an operand common to all rows stays in the L2 cache.
+  constexpr Index most_section_tiles = 256;
+  const Index sections = ceil_div(tiles, most_section_tiles);
+  tiles = section_tiles = ceil_div(tiles, sections);
   for (int axis = 0; axis < outer_axes; ++axis) {
     tiles_per_step[axis] = WideDivisor::of(tiles);
     tiles *= layout.extent[axis + 1];
   }
+  if (sections > 1) tiles_per_section = WideDivisor::of(tiles);
+  tiles *= sections;
   for (int axis = outer_axes + 1; axis < layout.rank; ++axis) pieces *= layout.extent[axis];
 }
 
@@ -42,11 +50,12 @@ OperandSteps::OperandSteps(const Traversal& traversal, int operand, Index piece)
 
 Teams::Teams(const Tiling& tiling, Index result_count, int multiprocessors, Index most_partials)
     : results(result_count), team_bits(block_bits) {
-  constexpr Index blocks_per_multiprocessor = 16;
-  constexpr Index short_tiles = 16;
+  // Several waves, so that the last one's idle time is small; more only lengthen the final merge.
+  constexpr Index blocks_per_multiprocessor = 32;
   const Index enough_blocks = smaller(blocks_per_multiprocessor * multiprocessors, max_shared_results);
-  if (tiling.pieces == 1 &&
-      (tiling.tiles <= 1 || (tiling.tiles <= short_tiles && results >= enough_blocks))) {
+  const int groups = block_threads >> tiling.group_bits;
+  // A result too short to occupy a block goes to one group, if there are results enough to fill the GPU.
+  if (tiling.pieces == 1 && (tiling.tiles <= 1 || (tiling.tiles < groups && results >= enough_blocks))) {
     team_bits = tiling.group_bits;
     return;
   }
@@ -54,7 +63,7 @@ Teams::Teams(const Tiling& tiling, Index result_count, int multiprocessors, Inde
       (results > max_shared_results || tiling.pieces > std::numeric_limits<int>::max())) {
     refuse("the strides leave too many axes that cannot be merged");
   }
-  const Index rounds = ceil_div(tiling.tiles, block_threads >> tiling.group_bits);
+  const Index rounds = ceil_div(tiling.tiles, groups);
   const Index most = smaller(enough_blocks, most_partials) / (results * tiling.pieces);
   // No more teams than it takes to finish in as few rounds.
   per_piece = static_cast<int>(ceil_div(rounds, ceil_div(rounds, larger<Index>(most, 1))));

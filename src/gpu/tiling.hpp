@@ -39,10 +39,13 @@ struct WideDivisor {
 
   static WideDivisor of(Index divisor);
 
-  PSK_FN Index quotient(Index n) const {
+  // Returns the quotient and leaves the remainder in n.
+  PSK_FN Index take(Index& n) const {
     const auto dividend = static_cast<unsigned long>(n);
     const auto high = static_cast<unsigned long>((static_cast<__uint128_t>(dividend) * multiplier) >> 64);
-    return static_cast<Index>((high + dividend) >> shift);
+    const auto quotient = static_cast<Index>((high + dividend) >> shift);
+    n -= quotient * value;
+    return quotient;
   }
 };
 
@@ -54,6 +57,9 @@ struct Tiling {
   Index pieces = 1;
   int group_bits = 0;  // a group has 2^group_bits lanes
   int outer_axes;
+  // Tiles are numbered along a section of a row, then over the outer axes, then over the sections.
+  Index section_tiles;
+  WideDivisor tiles_per_section = {};  // zero if there is only one
   WideDivisor tiles_per_step[max_outer_axes] = {};
 };
 

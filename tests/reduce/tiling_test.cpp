@@ -24,6 +24,7 @@ struct Scene {
     const int rank = static_cast<int>(extents.size());
     for (Index& extent : extents) extent = random.integer(1, 3);
     extents.back() = random.integer(0, rank > 3 ? 9 : 3000);
+    if (rank <= 3 && random.integer(0, 15) == 0) extents.back() *= 150;  // rows of several sections
     y = place(random, y_memory);
     x = place(random, x_memory);
     std::iota(x_memory.begin(), x_memory.end(), 1.0F);
@@ -108,8 +109,11 @@ TEST(Tiling, DividesAnyIndexExactly) {
     for (const Index divisor :
          {Index{1} << bits, (Index{1} << bits) + 1, random.integer(1, Index{1} << bits)}) {
       const Index multiple = random.integer(1, (Index{1} << 62) / divisor) * divisor;
-      for (const Index n : {Index{0}, multiple - 1, multiple})
-        ASSERT_EQ(gpu::WideDivisor::of(divisor).quotient(n), n / divisor);
+      for (const Index n : {Index{0}, multiple - 1, multiple}) {
+        Index rest = n;
+        ASSERT_EQ(gpu::WideDivisor::of(divisor).take(rest), n / divisor);
+        ASSERT_EQ(rest, n % divisor);
+      }
     }
   }
 }
