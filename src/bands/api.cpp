@@ -99,11 +99,18 @@ class Gamma {
   Index position_;
 };
 
-void band_norm(Context& context, const Array& psi, Index gamma, const Array& norms) {
-  const Gamma half(gamma, psi);
+void band_norm(Context& context, const Array& psi, const Gamma& half, const Array& norms) {
   with_floating(psi.dtype, [&](auto type) {
     reduce(context, Over::all_but_first, half.norm<decltype(type)>(psi, norms), psi);
   });
+}
+
+// How many bands to normalise at a time. A thread takes about as much as a core's L2 cache holds, so that its
+// second pass reads no memory.
+Index normalize_batch(const Context& context, const Array& psi) {
+  constexpr Index bytes_per_thread = Index{512} << 10;
+  if (context.on_gpu() || psi.empty()) return psi.extent[0];
+  return context.threads() * ceil_div(bytes_per_thread, psi.size() / psi.extent[0] * psi.element_size());
 }
 
 template <template <class> class Preconditioner>
@@ -138,7 +145,7 @@ psikern_status psikern_band_norm(psikern_context* context, const psikern_array* 
                                  const psikern_array* norms) {
   return call(__func__, context, [&](Context& ctx) {
     const Array x = bands(input(ctx, psi, "psi"));
-    band_norm(ctx, x, gamma, band_results(ctx, norms, "norms", x));
+    band_norm(ctx, x, Gamma(gamma, x), band_results(ctx, norms, "norms", x));
   });
 }
 
@@ -148,9 +155,17 @@ psikern_status psikern_band_normalize(psikern_context* context, const psikern_ar
     const Array x = bands(output(ctx, psi, "psi"));
     const Array lengths = band_results(ctx, norms, "norms", x);
     require_dtype(lengths, {real_of(x.dtype)});
-    band_norm(ctx, x, gamma, lengths);
-    with_floating(x.dtype,
-                  [&](auto type) { map(ctx, Normalize<decltype(type)>{}, x, spread_bands(lengths, x)); });
+    const Gamma half(gamma, x);
+    const Index batch = normalize_batch(ctx, x);
+    for (Index first = 0; first < x.extent[0]; first += batch) {
+      const Index count = smaller(batch, x.extent[0] - first);
+      const Array some = x.slice(0, first, count);
+      const Array their_lengths = lengths.slice(0, first, count);
+      band_norm(ctx, some, half, their_lengths);
+      with_floating(x.dtype, [&](auto type) {
+        map(ctx, Normalize<decltype(type)>{}, some, spread_bands(their_lengths, some));
+      });
+    }
   });
 }
 

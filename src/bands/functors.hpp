@@ -1,6 +1,8 @@
 // The arithmetic of the band-wise steps. Values per band or per plane wave arrive as repeating operands.
 #pragma once
 
+#include <cstring>
+
 #include "elementwise/functors.hpp"
 #include "reduce/functors.hpp"
 
@@ -40,20 +42,33 @@ struct AddKinetic {
   PSK_FN void operator()(T& hpsi, T psi, R kinetic) const { hpsi = kinetic * psi + beta * hpsi; }
 };
 
+// The power of two that brings a positive x between 2 and 4: its exponent's bits, inverted.
+template <class R>
+PSK_FN R leveling_factor(R x) {
+  constexpr bool single = sizeof(R) == sizeof(float);
+  using Bits = std::conditional_t<single, unsigned, unsigned long>;
+  x += static_cast<R>(single ? FLT_MIN : DBL_MIN);
+  Bits bits = 0;
+  memcpy(&bits, &x, sizeof x);
+  bits = ~bits & static_cast<Bits>(single ? 0xFFUL << 23 : 0x7FFUL << 52);
+  memcpy(&x, &bits, sizeof x);
+  return x;
+}
+
 template <class T>
 struct TeterPreconditioner {
   using R = RealOf<T>;
   using Operands = OperandList<InOut<T>, In<R>, In<R>>;
 
-  // With x = t / e, and the larger of t and e scaled to one so that no power overflows.
+  // Multiplied through by e^4, with x = t / e, which leaves one division; scaled so that no power overflows.
   PSK_FN void operator()(T& residual, R kinetic, R energy) const {
-    const bool low = std::fabs(kinetic) <= std::fabs(energy);
-    const R greater = low ? energy : kinetic;
-    const R ratio = (low ? kinetic : energy) / (greater == 0 ? R{1} : greater);
-    const R t = low ? ratio : R{1};
-    const R e = low ? R{1} : ratio;
-    const R p = e * (((27 * e + 18 * t) * e + 12 * t * t) * e + 8 * t * t * t);
-    residual = p / (p + 16 * norm(t * t)) * residual;
+    const R nonzero = kinetic == 0 ? R{1} : energy;
+    const R scale = leveling_factor(std::fabs(kinetic) + std::fabs(nonzero));
+    const R t = scale * kinetic;
+    const R e = scale * nonzero;
+    const R t2 = t * t;
+    const R p = e * (((27 * e + 18 * t) * e + 12 * t2) * e + 8 * t2 * t);
+    residual = p / (p + 16 * t2 * t2) * residual;
   }
 };
 
@@ -114,10 +129,10 @@ struct Residual : Norm<T> {
 
 }  // namespace psk
 
-#define PSK_BAND_MAPS(X)                  \
-  PSK_EACH_TYPE(X, Normalize)             \
-  PSK_EACH_FACTOR(X, BandAxpby)           \
-  PSK_EACH_TYPE(X, AddKinetic)            \
+#define PSK_BAND_MAPS(X) \
+  PSK_EACH_TYPE(X, Normalize) PSK_EACH_FACTOR(X, BandAxpby) PSK_EACH_TYPE(X, AddKinetic)
+
+#define PSK_PRECONDITIONERS(X)            \
   PSK_EACH_TYPE(X, TeterPreconditioner)   \
   PSK_EACH_TYPE(X, KineticPreconditioner) \
   PSK_EACH_TYPE(X, DiagonalPreconditioner)

@@ -53,6 +53,23 @@ TEST(Bands, OfManyTilesInLargeNumbersEachGetTheirOwnSum) {
   EXPECT_EQ(sums.download(ctx), ramp);
 }
 
+TEST(Bands, OfGreatLengthShareOneKineticTerm) {
+  psikern::context ctx = test::make_context();
+  constexpr Index waves = 140001;
+  Doubles ramp(waves);
+  std::iota(ramp.begin(), ramp.end(), 0);
+  const auto kinetic = vector_of(ctx, ramp);
+  buffer<double> psi(ctx, {2, 2, waves}, Doubles(4 * waves, 1));
+  psikern::band_apply_kinetic(ctx, kinetic, psi, 1, psi);
+  buffer<double> energies(ctx, 2);
+  psikern::band_kinetic_energy(ctx, kinetic, psi, energies);
+  const Doubles result = psi.download(ctx);
+  double expected = 0;
+  for (Index i = 0; i < 4 * waves; ++i) ASSERT_EQ(result[i], ramp[i % waves] + 1) << i;
+  for (const double t : ramp) expected += 2 * t * (t + 1) * (t + 1);
+  EXPECT_TRUE(test::close(energies.download(ctx), Doubles(2, expected), waves * test::epsilon<double>));
+}
+
 TEST(Bands, OfAnyMagnitudeAreNormalized) {
   psikern::context ctx = test::make_context();
   buffer<double> psi(ctx, {3, 2}, {0, 0, 3e200, 4e200, 0x3p-1074, 0x4p-1074});
@@ -78,10 +95,14 @@ TEST(Preconditioners, StayFiniteForABandWithLittleOrNoKineticEnergy) {
   const auto kinetic = vector_of<float>(ctx, {0, 1});
   const auto energies = vector_of<float>(ctx, {0, 0x1p-60F});
   buffer<float> r(ctx, {2, 2}, {1, 1, 1, 1});
+  const auto expect = [&](const std::vector<float>& expected) {
+    const std::vector<float> actual = r.download(ctx);
+    for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_FLOAT_EQ(actual[i], expected[i]) << i;
+  };
   psikern::band_precondition_teter(ctx, kinetic, energies, r);
-  EXPECT_EQ(r.download(ctx), (std::vector<float>{1, 0, 1, 0x1p-61F}));
+  expect({1, 0, 1, 0x1p-61F});
   psikern::band_precondition_kinetic(ctx, kinetic, energies, r);
-  EXPECT_EQ(r.download(ctx), (std::vector<float>{1, 0, 1, 0x1p-121F}));
+  expect({1, 0, 1, 0x1p-121F});
 }
 
 TEST(Bands, RefuseBadArgumentsAndWriteNothing) {
