@@ -19,13 +19,36 @@ PSK_FN void prefetch_class(const Form& form, Index c) {
 }
 
 template <class Form>
+PSK_FN void run_class(const Form& form, Index c) {
+  form.run_class(c);
+}
+
+// g++ would move the real and imaginary parts separately, and moves are nearly all of this form's work.
+template <class Real>
+PSK_FN void run_class(const Average<Complex<Real>, 1, false>& form, Index c) {
+  using Pair = cpu::VectorOf<Real, 2 * sizeof(Real)>;
+  typename Pair::Aligned sum = {};
+#pragma GCC unroll 4
+  for (Index j = 0; j < form.job.slots; ++j) {
+    const int k = form.position(c, j);
+    if (form.inside(k)) sum += *reinterpret_cast<const typename Pair::Unaligned*>(form.address(0, k));
+  }
+  sum /= form.count(c, 0);
+#pragma GCC unroll 4
+  for (Index j = 0; j < form.job.slots; ++j) {
+    const int k = form.position(c, j);
+    if (form.inside(k)) *reinterpret_cast<typename Pair::Unaligned*>(form.address(0, k)) = sum;
+  }
+}
+
+template <class Form>
 PSK_FN void run_range(const Form& form, cpu::Range range) {
-  constexpr Index cache_bytes = Index{2}
-                                << 20;  // below a large L2 cache, prefetching costs more than it saves
+  // Prefetching pays beyond the L2 cache, or beyond L3 where there is little arithmetic to hide it behind.
+  constexpr Index cache_bytes = Index{Form::phased ? 2 : 8} << 20;
   const bool prefetch = (range.end - range.begin) * form.job.slots > cache_bytes / bytes_per_slot<Form>;
   for (Index c = range.begin; c < range.end; ++c) {
     if (prefetch && c + 1 < range.end) prefetch_class(form, c + 1);
-    form.run_class(c);
+    run_class(form, c);
   }
 }
 
