@@ -22,13 +22,14 @@ struct LaneShape {
   int packs;  // loaded from each operand before the first is used
 };
 
-// 64 bytes in flight for each operand hide the memory's latency; with many operands half of that does, and
-// saves registers.
+// Four packs in flight hide the memory's latency. Beyond 48 registers of them, the threads that no longer fit
+// cost more than that gains.
 template <class... O>
 constexpr LaneShape lane_shape(OperandList<O...> /*operands*/) {
-  int widest = 0;
-  ((widest = larger<int>(widest, sizeof(typename O::Type))), ...);
-  return {16 / widest, sizeof...(O) > 3 ? 2 : 4};
+  std::size_t widest = 0;
+  ((widest = larger(widest, sizeof(typename O::Type))), ...);
+  const std::size_t pack = 16 / widest;
+  return {static_cast<int>(pack), pack * (sizeof(typename O::Type) + ...) > 48 ? 2 : 4};
 }
 
 // As Divisor, for any Index.
