@@ -13,7 +13,7 @@ template <class T>
 struct Fill {
   using Operands = OperandList<Out<T>>;
   T value;
-  PSK_FN void operator()(T& out) const { out = value; }
+  PSK_FN void operator()(T& out) const { out = convert<T>(value); }  // part by part, which g++ vectorises
 };
 
 template <class From, class To>

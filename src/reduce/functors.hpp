@@ -100,11 +100,11 @@ constexpr double scale_up = 0x1p600;
 constexpr double scale_down = 0x1p-600;
 
 PSK_FN void add_square(Sums<3>& total, double x) {
-  const bool is_tiny = std::fabs(x) < 0x1p-480;
   const bool is_huge = std::fabs(x) > 0x1p480;
-  const double tiny = is_tiny ? x : 0;
-  const double ordinary = is_tiny | is_huge ? 0 : x;
   const double huge = is_huge ? x : 0;
+  const double rest = is_huge ? 0 : x;
+  const double tiny = std::fabs(rest) < 0x1p-480 ? rest : 0;
+  const double ordinary = rest - tiny;
   total.merge(Sums<3>{{norm(tiny * scale_up), norm(ordinary), norm(huge * scale_down)}});
 }
 
