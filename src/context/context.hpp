@@ -26,6 +26,7 @@ class Context {
   cpu::Isa isa() const { return isa_; }
   const gpu::Queue& queue() const { return queue_; }
   psikern_context_info info() const;
+  bool scratch_limit_is_default() const { return limit_is_default_; }
 
   // How much scratch a call may take that cannot do with less than `minimum`; fails if the limit is lower.
   Index scratch_budget(Index minimum) const;

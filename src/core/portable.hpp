@@ -14,6 +14,12 @@
 #define PSK_UNROLL _Pragma("GCC unroll 64")
 #endif
 
+#ifdef __CUDA_ARCH__
+#define PSK_NO_UNROLL _Pragma("unroll 1")
+#else
+#define PSK_NO_UNROLL
+#endif
+
 namespace psk {
 
 using Index = long;  // std::int64_t

@@ -11,7 +11,7 @@ constexpr Isa this_isa = Isa::PSK_ISA;
 
 template <class T, int Bytes>
 struct VectorOf {
-  using Aligned __attribute__((vector_size(Bytes), may_alias)) = T;
+  using Aligned __attribute__((vector_size(Bytes))) = T;
   using Unaligned __attribute__((vector_size(Bytes), may_alias, aligned(1))) = T;
 };
 

@@ -109,6 +109,14 @@ CurrentDevice::~CurrentDevice() {
   if (restore_ >= 0) (void)cudaSetDevice(restore_);
 }
 
+OwnStream::OwnStream() {
+  Stream stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  stream_ = stream;
+}
+
+OwnStream::~OwnStream() { (void)cudaStreamDestroy(static_cast<Stream>(stream_)); }
+
 Residence residence_of(const void* pointer) {
   if (!any_device_open.load(std::memory_order_relaxed)) return {MemoryKind::pageable, 0};
   cudaPointerAttributes attributes;
@@ -180,6 +188,7 @@ void clear(const Queue& queue, Index bytes, void* block) {
 
 void synchronize(const Queue& queue) {
   require_not_capturing(queue, "wait for it");
+  const RelaxedCapture relaxed;
   check(cudaStreamSynchronize(stream_of(queue)), "waiting for the stream");
 }
 

@@ -44,6 +44,20 @@ class CurrentDevice {
   int restore_ = -1;
 };
 
+// A stream of the current device that is ordered with no other.
+class OwnStream {
+ public:
+  OwnStream();
+  ~OwnStream();
+  OwnStream(const OwnStream&) = delete;
+  OwnStream& operator=(const OwnStream&) = delete;
+
+  void* get() const { return stream_; }
+
+ private:
+  void* stream_;
+};
+
 enum class MemoryKind { pageable, everywhere, device };
 struct Residence {
   MemoryKind kind;
@@ -66,6 +80,26 @@ void release(int device, void* block) noexcept;
 // Pinned host memory that kernels on every device reach through the same pointer.
 void* allocate_mapped(const Queue& queue, Index bytes);
 void release_mapped(void* block) noexcept;
+
+// Waits for all work on a device by freeing a block there, which unlike a device-wide wait is allowed while
+// another thread captures a graph.
+class Fence {
+ public:
+  explicit Fence(const Queue& queue) : device_(queue.device), block_(allocate(queue, 1)) {}
+  ~Fence() { wait(); }
+  Fence(const Fence&) = delete;
+  Fence& operator=(const Fence&) = delete;
+
+  // Only the first call waits.
+  void wait() noexcept {
+    if (block_ != nullptr) release(device_, block_);
+    block_ = nullptr;
+  }
+
+ private:
+  int device_;
+  void* block_;
+};
 
 // Between any two places, in stream order. Neither waits.
 void copy(const Queue& queue, const void* from, Index bytes, void* to);

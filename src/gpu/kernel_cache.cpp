@@ -1,0 +1,88 @@
+#include "gpu/kernel_cache.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <random>
+#include <sstream>
+#include <string_view>
+
+namespace psk::gpu {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string digest(std::string_view bytes) { return std::to_string(std::hash<std::string_view>{}(bytes)); }
+
+fs::path cache_folder() {
+  if (const char* const own = std::getenv("PSIKERN_CACHE_DIR")) return own;
+  if (const char* const all = std::getenv("XDG_CACHE_HOME"); all != nullptr && *all != '\0')
+    return fs::path(all) / "psikern";
+  if (const char* const home = std::getenv("HOME")) return fs::path(home) / ".cache" / "psikern";
+  return {};
+}
+
+fs::path file_of(const std::string& key) {
+  const fs::path folder = cache_folder();
+  return folder.empty() ? folder : folder / (digest(key) + ".kernel");
+}
+
+std::string key_of(const Program& program, int compute_capability) {
+  std::string key = "CUDA " + std::to_string(CUDART_VERSION) + " sm_" + std::to_string(compute_capability);
+  for (const Header& header : program.headers) key += " " + digest(header.text);
+  return key + "\n" + program.source;
+}
+
+}  // namespace
+
+// A file is a line with the digest of the rest, then the key, then the cubin.
+std::optional<std::string> read_cached(const std::string& key) {
+  std::ifstream file(file_of(key), std::ios::binary);
+  std::string expected;
+  std::ostringstream rest;
+  if (!std::getline(file, expected) || !(rest << file.rdbuf())) return std::nullopt;
+  const std::string body = rest.str();
+  if (digest(body) != expected || body.compare(0, key.size(), key) != 0) return std::nullopt;
+  return body.substr(key.size());
+}
+
+// Failures are ignored: they only cost a later compilation.
+void write_cached(const std::string& key, const std::string& cubin) {
+  const fs::path path = file_of(key);
+  if (path.empty()) return;
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  const fs::path partial = path.string() + "." + std::to_string(std::random_device{}());
+  std::ofstream file(partial, std::ios::binary);
+  file << digest(key + cubin) << '\n' << key << cubin;
+  file.close();
+  if (file) fs::rename(partial, path, error);
+  fs::remove(partial, error);
+}
+
+std::optional<std::string> cached_cubin(const Program& program, int compute_capability) {
+  constexpr std::size_t most_in_memory = 64;
+  static std::mutex mutex;
+  static std::map<std::string, std::string> recent;
+  const std::string key = key_of(program, compute_capability);
+  {
+    const std::lock_guard<std::mutex> lock(mutex);
+    if (const auto found = recent.find(key); found != recent.end()) return found->second;
+  }
+  std::optional<std::string> cubin = read_cached(key);
+  if (!cubin) {
+    std::optional<Compiled> compiled = compile(program, compute_capability);
+    if (!compiled) return std::nullopt;
+    cubin = std::move(compiled->cubin);
+    write_cached(key, *cubin);
+  }
+  const std::lock_guard<std::mutex> lock(mutex);
+  if (recent.size() == most_in_memory) recent.clear();
+  return recent[key] = *cubin;
+}
+
+}  // namespace psk::gpu

@@ -1,0 +1,109 @@
+#include "planewave/cpu/line.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "planewave/butterfly.hpp"
+#include "planewave/constants.hpp"
+
+namespace psk::planewave {
+namespace {
+
+// Cycles per element of a stage, by radix; the long ones run out of registers.
+constexpr double stage_cost[max_cpu_radix + 1] = {0,   0,   2.4, 2.4, 2.4, 2.7, 2.7, 3.8, 2.9,
+                                                  3.9, 3.7, 6.0, 3.7, 7.0, 5.6, 4.9, 4.6};
+constexpr double twiddle_cost = 0.9;
+
+struct Factoring {
+  std::vector<int> radices;
+  double cost = 0;
+};
+
+// `known` holds the best factoring of each length met so far.
+const Factoring& best_factoring(int length, std::map<int, Factoring>& known) {
+  if (const auto found = known.find(length); found != known.end()) return found->second;
+  Factoring best;
+  for (int radix = 2; radix <= length && (radix <= max_cpu_radix || best.radices.empty()); ++radix) {
+    if (length % radix != 0) continue;
+    Factoring candidate = best_factoring(length / radix, known);
+    candidate.radices.insert(candidate.radices.begin(), radix);
+    candidate.cost += radix <= max_cpu_radix ? stage_cost[radix] : radix;
+    if (Split{radix, length / radix}.twiddled()) candidate.cost += twiddle_cost * (radix - 1) / radix;
+    if (best.radices.empty() || candidate.cost < best.cost) best = candidate;
+  }
+  return known[length] = best;
+}
+
+std::vector<int> placed(const std::vector<int>& indices, const std::vector<int>& place) {
+  std::vector<int> table(indices.size());
+  std::transform(indices.begin(), indices.end(), table.begin(), [&](int index) { return place[index]; });
+  return table;
+}
+
+}  // namespace
+
+Line::Line(int length, bool single) {
+  std::map<int, Factoring> known;
+  for (const int radix : length == 1 ? std::vector{1} : best_factoring(length, known).radices) {
+    tables_.push_back({radix, {}, {}});
+  }
+  std::vector<int> identity(length);
+  std::iota(identity.begin(), identity.end(), 0);
+  plan(0, identity, identity);
+  for (const int output : outputs_) back_outputs_.push_back((length - output) % length);
+
+  for (Tables& tables : tables_) {
+    std::vector<Complex<double>> roots;
+    for (int k = 0; k < tables.radix && tables.radix > max_cpu_radix; ++k)
+      roots.push_back(unit_root(k, tables.radix));
+    stages_.push_back({tables.radix, length / tables.radix, tables.places.data(),
+                       keep(tables.twiddles, single), keep(roots, single)});
+    tables.twiddles = {};
+  }
+}
+
+// Plans, in place, the transform whose element i is at `at[i]` and whose result k is `outputs[k]` of the
+// line.
+void Line::plan(std::size_t stage, const std::vector<int>& at, const std::vector<int>& outputs) {
+  Tables& tables = tables_[stage];
+  const auto length = static_cast<int>(at.size());
+  const Split split = {tables.radix, length / tables.radix};
+  for (int k = 0; k < split.rest; ++k) {
+    for (int j = 0; j < split.first; ++j) {
+      tables.places.push_back(at[split.input(k, j)]);
+      if (split.twiddled() && j > 0) tables.twiddles.push_back(unit_root(Index{j} * k, length));
+    }
+  }
+  if (split.rest == 1) {
+    outputs_.insert(outputs_.end(), outputs.begin(), outputs.end());
+    return;
+  }
+  for (int a = 0; a < split.first; ++a) {
+    std::vector<int> part_at(split.rest);
+    std::vector<int> part_outputs(split.rest);
+    for (int k = 0; k < split.rest; ++k) {
+      part_at[k] = at[split.input(k, a)];
+      part_outputs[k] = outputs[split.output(a, k)];
+    }
+    plan(stage + 1, part_at, part_outputs);
+  }
+}
+
+const void* Line::keep(const std::vector<Complex<double>>& values, bool single) {
+  return values.empty() ? nullptr : constants_.emplace_back(in_precision(values, single)).data();
+}
+
+Stages Line::stages() const {
+  return {stages_.data(), static_cast<int>(stages_.size()), stages_[0].places, outputs_.data(),
+          back_outputs_.data()};
+}
+
+std::vector<int> Line::reading(const std::vector<int>& place) const {
+  return placed(tables_[0].places, place);
+}
+std::vector<int> Line::writing_back(const std::vector<int>& place) const {
+  return placed(back_outputs_, place);
+}
+
+}  // namespace psk::planewave

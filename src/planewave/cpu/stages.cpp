@@ -1,0 +1,107 @@
+// The butterflies of a line, with an independent transform in each vector lane.
+#include "cpu/target.hpp"
+#include "planewave/butterfly.hpp"
+#include "planewave/cpu/line.hpp"
+
+namespace psk::planewave {
+namespace {
+
+template <class Real>
+using Element = Complex<cpu::Vector<Real>>;
+
+template <class Real>
+PSK_FN Element<Real> times(Element<Real> x, Complex<Real> w) {
+  return {x.re * w.re - x.im * w.im, x.re * w.im + x.im * w.re};
+}
+
+// Part by part: copying a whole element would go through memory in pieces of the wrong size.
+template <class Real>
+PSK_FN void assign(Element<Real>& to, const Element<Real>& from) {
+  to.re = from.re;
+  to.im = from.im;
+}
+
+template <class Real, int Radix, bool Twiddled>
+__attribute__((flatten, noinline)) void fixed_stage(const Stage& stage, const Element<Real>* in,
+                                                    const int* from, Element<Real>* out, const int* to) {
+  const auto* twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
+  for (int left = stage.butterflies; left > 0; --left, from += Radix, to += Radix) {
+    Element<Real> x[Radix];
+    PSK_UNROLL
+    for (int j = 0; j < Radix; ++j) assign<Real>(x[j], in[from[j]]);
+    butterfly<Real>(x);
+    assign<Real>(out[to[0]], x[0]);
+    PSK_UNROLL
+    for (int j = 1; j < Radix; ++j) assign<Real>(out[to[j]], Twiddled ? times(x[j], *twiddles++) : x[j]);
+  }
+}
+
+// An odd prime, by the sums of odd_prime_transform.
+template <class Real>
+void general_stage(const Stage& stage, const Element<Real>* in, const int* from, Element<Real>* x,
+                   Element<Real>* out, const int* to) {
+  const int n = stage.radix;
+  const auto* roots = static_cast<const Complex<Real>*>(stage.roots);
+  const auto* twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
+  for (Index i = 0; i < stage.butterflies; ++i, from += n, to += n) {
+    const auto put = [&](int k, Element<Real> value) {
+      out[to[k]] = twiddles == nullptr ? value : times(value, twiddles[i * (n - 1) + k - 1]);
+    };
+    Element<Real> total = x[0] = in[from[0]];
+    for (int j = 1; 2 * j < n; ++j) {
+      x[j] = in[from[j]] + in[from[n - j]];
+      x[n - j] = in[from[j]] - in[from[n - j]];
+      total += x[j];
+    }
+    out[to[0]] = total;
+    for (int k = 1; 2 * k < n; ++k) {
+      Element<Real> even = x[0];
+      Element<Real> odd = {};
+      for (int j = 1, turn = k; 2 * j < n; ++j, turn += turn + k < n ? k : k - n) {
+        even += Element<Real>{x[j].re * roots[turn].re, x[j].im * roots[turn].re};
+        odd += Element<Real>{-x[n - j].im * roots[turn].im, x[n - j].re * roots[turn].im};
+      }
+      put(k, even + odd);
+      put(n - k, even - odd);
+    }
+  }
+}
+
+template <class Real, int Radix = 1>
+PSK_FN void dispatch(const Stage& stage, const Element<Real>* in, const int* from, Element<Real>* out,
+                     const int* to) {
+  if constexpr (Radix <= max_cpu_radix) {
+    if (stage.radix != Radix) return dispatch<Real, Radix + 1>(stage, in, from, out, to);
+    if (stage.twiddles != nullptr) return fixed_stage<Real, Radix, true>(stage, in, from, out, to);
+    fixed_stage<Real, Radix, false>(stage, in, from, out, to);
+  }
+}
+
+}  // namespace
+
+template <cpu::Isa, class Real>
+void run_line(const Stages& stages, const void* in, const int* from, void* work, void* out, const int* to) {
+  auto* const buffer = static_cast<Element<Real>*>(work);
+  const auto* source = static_cast<const Element<Real>*>(in);
+  for (int i = 0; i < stages.count; ++i) {
+    const Stage& stage = stages.list[i];
+    const bool last = i == stages.count - 1;
+    Element<Real>* const target = last ? static_cast<Element<Real>*>(out) : buffer;
+    const int* const reads = i == 0 ? from : stage.places;
+    const int* const writes = last ? to : stage.places;
+    if (stage.radix > max_cpu_radix) {
+      general_stage<Real>(stage, source, reads, buffer + Index{stage.radix} * stage.butterflies, target,
+                          writes);
+    } else {
+      dispatch<Real>(stage, source, reads, target, writes);
+    }
+    source = buffer;
+  }
+}
+
+template void run_line<cpu::this_isa, float>(const Stages&, const void*, const int*, void*, void*,
+                                             const int*);
+template void run_line<cpu::this_isa, double>(const Stages&, const void*, const int*, void*, void*,
+                                              const int*);
+
+}  // namespace psk::planewave

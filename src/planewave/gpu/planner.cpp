@@ -1,0 +1,134 @@
+#include "planewave/gpu/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "planewave/gpu/cost.hpp"
+
+namespace psk::planewave {
+namespace {
+
+constexpr int max_radix = 20;
+constexpr int max_length = 1024;
+// Beyond these the folding costs more than cuFFT's whole transform.
+constexpr int max_folds = 32;
+constexpr int max_inputs = 96;
+
+using Radices = std::vector<int>;
+
+void add_factorings(int rest, int stages, Radices& chosen, std::vector<Radices>& all) {
+  if (stages == 0) {
+    if (rest == 1) all.push_back(chosen);
+    return;
+  }
+  for (int radix = 2; radix <= smaller(rest, max_radix); ++radix) {
+    if (rest % radix != 0) continue;
+    chosen.push_back(radix);
+    add_factorings(rest / radix, stages - 1, chosen, all);
+    chosen.pop_back();
+  }
+}
+
+// The lines with the fewest stages and, where short butterflies may pay for it, with one more.
+std::vector<GpuLine> lines_of(const Box& box, int axis, bool pruned, int folds, bool extra_stage) {
+  const int length = box.extent[axis] / folds;
+  std::vector<Radices> factorings;
+  if (length == 1) factorings.push_back({1});
+  for (int stages = 1, wanted = extra_stage ? 2 : 1; stages <= max_stages && wanted > 0; ++stages) {
+    Radices chosen;
+    add_factorings(length, stages, chosen, factorings);
+    if (!factorings.empty()) --wanted;
+  }
+  const Window window = window_of(box, axis, pruned);
+  std::vector<GpuLine> lines;
+  for (const Radices& radices : factorings) {
+    const auto stages = static_cast<int>(radices.size());
+    if (stages > 2 && *std::min_element(radices.begin(), radices.end()) < 4 &&
+        stages > static_cast<int>(factorings[0].size()))
+      continue;
+    GpuLine line = {length, folds, slot_of(window.first, box.extent[axis]), window.width, stages, {}};
+    std::copy(radices.begin(), radices.end(), line.radix);
+    if (line.inputs(0) <= max_inputs) lines.push_back(line);
+  }
+  return lines;
+}
+
+int resident_blocks(int shared_bytes, int threads, int registers, const gpu::Limits& limits) {
+  constexpr int reserved_shared = 1024;
+  constexpr int schedulers = 4;
+  constexpr int registers_per_scheduler = 16384;
+  constexpr int max_warps = 32;  // more would leave a thread under 64 registers
+  if (shared_bytes > limits.shared_per_block || registers > 255) return 0;
+  const int warps = schedulers * (registers_per_scheduler / gpu::warp_size / round_up(registers, 8));
+  return std::min({limits.shared_per_multiprocessor / (shared_bytes + reserved_shared),
+                   smaller(warps, max_warps) / (threads / gpu::warp_size), 16});
+}
+
+// The z pass waits for memory, so it wants short butterflies in few stages and many threads.
+bool plan_columns(Shape& shape, const Box& box, bool pruned, const gpu::Limits& limits) {
+  const auto longest = [](const GpuLine& line) {
+    return *std::max_element(line.radix, line.radix + line.stages);
+  };
+  const std::vector<GpuLine> lines = lines_of(box, z_axis, pruned, 1, false);
+  if (lines.empty()) return false;
+  const GpuLine& z = shape.line[z_axis] =
+      *std::min_element(lines.begin(), lines.end(), [&](const auto& a, const auto& b) {
+        return std::pair(longest(a), -a.radix[0]) < std::pair(longest(b), -b.radix[0]);
+      });
+  shape.tile_columns = tile_columns_of(box);
+  shape.column_threads = smaller(round_up(shape.tile_columns * z.length / longest(z), gpu::warp_size), 256);
+  shape.column_blocks = resident_blocks(shape.column_shared_bytes(), shape.column_threads,
+                                        smaller(column_registers(shape), 255), limits);
+  return shape.column_blocks > 0;
+}
+
+void add_thread_counts(Shape shape, const gpu::Limits& limits, std::vector<Candidate>& candidates) {
+  for (int threads = 64; threads <= 1024; threads += threads < 512 ? 32 : 64) {
+    shape.plane_threads = threads;
+    shape.plane_blocks = resident_blocks(shape.plane_shared_bytes(), threads, plane_registers(shape), limits);
+    if (shape.plane_blocks > 0) candidates.push_back({shape, predicted_cycles(shape)});
+  }
+}
+
+}  // namespace
+
+Window window_of(const Box& box, int axis, bool pruned) {
+  const int n = box.extent[axis];
+  const int bound = box.bound[axis];
+  return pruned && 2 * bound + 1 < n ? Window{-bound, 2 * bound + 1} : Window{-(n / 2), n};
+}
+
+bool may_fuse(const Box& box) {
+  return box.smooth() && *std::max_element(box.extent.begin(), box.extent.end()) <= max_length;
+}
+
+int tile_columns_of(const Box& box) {
+  const int bytes = box.extent[z_axis] <= 160 ? 256 : box.extent[z_axis] <= 400 ? 128 : 64;
+  return bytes / (2 * box.real_bytes());
+}
+
+std::vector<Candidate> candidate_shapes(const Box& box, Kernel kernel, bool pruned,
+                                        const gpu::Limits& limits) {
+  std::vector<Candidate> candidates;
+  Shape shape = {};
+  shape.kernel = kernel;
+  shape.real_bytes = box.real_bytes();
+  shape.pitch = box.extent[x_axis] | 1;
+  if (!may_fuse(box) || !plan_columns(shape, box, pruned, limits)) return candidates;
+  const std::vector<GpuLine> x_lines = lines_of(box, x_axis, pruned, 1, true);
+  for (int folds = 1; folds <= max_folds; ++folds) {
+    if (box.extent[y_axis] % folds != 0) continue;
+    for (const GpuLine& y : lines_of(box, y_axis, pruned, folds, true)) {
+      shape.line[y_axis] = y;
+      for (const GpuLine& x : x_lines) {
+        shape.line[x_axis] = x;
+        add_thread_counts(shape, limits, candidates);
+      }
+    }
+  }
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const auto& a, const auto& b) { return a.cycles < b.cycles; });
+  return candidates;
+}
+
+}  // namespace psk::planewave

@@ -1,0 +1,35 @@
+// Chooses the shape of the fused kernels. Plain host code.
+#pragma once
+
+#include <vector>
+
+#include "gpu/runtime.hpp"
+#include "planewave/box.hpp"
+#include "planewave/gpu/shape.hpp"
+
+namespace psk::planewave {
+
+// The indices first ... first + width - 1 of one axis.
+struct Window {
+  int first, width;
+};
+
+// Up to the grid's bound if pruned, and otherwise the whole axis.
+Window window_of(const Box& box, int axis, bool pruned);
+
+// False for the boxes that no device and no kernel can fuse.
+bool may_fuse(const Box& box);
+
+// The same for every kernel of a box, since a sphere's tables are cut into tiles.
+int tile_columns_of(const Box& box);
+
+struct Candidate {
+  Shape shape;
+  double cycles;  // predicted for the planes of one unit, on one multiprocessor
+};
+
+// Every shape that fits the device, best first. There is none if the box needs the general path.
+std::vector<Candidate> candidate_shapes(const Box& box, Kernel kernel, bool pruned,
+                                        const gpu::Limits& limits);
+
+}  // namespace psk::planewave

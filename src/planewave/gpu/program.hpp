@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gpu/compiler.hpp"
+#include "planewave/gpu/shape.hpp"
+
+namespace psk::planewave {
+
+// The source of the kernels `columns_forward`, `planes` and `columns_back` for one shape.
+gpu::Program program_of(const Shape& shape);
+
+// The headers that it includes, as the build embedded them.
+std::vector<gpu::Header> kernel_headers();
+
+}  // namespace psk::planewave

@@ -1,0 +1,69 @@
+// The C interface of grids and spheres.
+#include "context/arguments.hpp"
+#include "core/sized_struct.hpp"
+#include "planewave/plans.hpp"
+
+using namespace psk;
+using namespace psk::planewave;
+
+namespace {
+
+void prepare(const Grid& grid, int32_t kernel, bool within_bound, int32_t* path) {
+  if (kernel < 0 || kernel >= kernel_count)
+    refuse("kernel is ", kernel, ", expected a PSIKERN_KERNEL_* value");
+  const int taken = grid.prepare(static_cast<Kernel>(kernel), within_bound);
+  if (path != nullptr) *path = taken;
+}
+
+std::shared_ptr<Grid> make_grid(const Context& context, const Box& box, [[maybe_unused]] bool never_compile) {
+  if constexpr (gpu::built) {
+    if (context.on_gpu()) return make_gpu_grid(box, context, never_compile);
+  }
+  return make_cpu_grid(box);
+}
+
+}  // namespace
+
+psikern_status psikern_grid_create(psikern_context* context, const int64_t extents[3],
+                                   const psikern_grid_options* options, psikern_grid** grid) {
+  return call(__func__, context, [&](const Context& ctx) {
+    psikern_grid*& result = dereference(grid, "grid");
+    const psikern_grid_options given = read_options(options);
+    result = new psikern_grid{make_grid(ctx, checked_box(extents, given), given.never_compile != 0)};
+  });
+}
+
+void psikern_grid_destroy(psikern_grid* grid) { delete grid; }
+
+psikern_status psikern_sphere_create(const psikern_grid* grid, const psikern_array* miller,
+                                     const psikern_sphere_options* options, psikern_sphere** sphere) {
+  return guard(__func__, [&] {
+    psikern_sphere*& result = dereference(sphere, "sphere");
+    const auto& plan = dereference(grid, "grid").plan;
+    Sites sites = checked_sites(plan->box, host_input(miller, "miller"), read_options(options).gamma != 0);
+    result = new psikern_sphere{plan, plan->make_sphere(std::move(sites))};
+  });
+}
+
+void psikern_sphere_destroy(psikern_sphere* sphere) { delete sphere; }
+
+psikern_status psikern_grid_prepare(const psikern_grid* grid, int32_t kernel, int32_t* path) {
+  return guard(__func__, [&] { prepare(*dereference(grid, "grid").plan, kernel, true, path); });
+}
+
+psikern_status psikern_sphere_prepare(const psikern_sphere* sphere, int32_t kernel, int32_t* path) {
+  return guard(__func__, [&] {
+    const psikern_sphere& given = dereference(sphere, "sphere");
+    prepare(*given.grid, kernel, given.plan->within_bound, path);
+  });
+}
+
+psikern_status psikern_good_extent(int64_t at_least, int64_t* extent) {
+  return guard(__func__, [&] {
+    constexpr Index most = Index{1} << 20;
+    if (at_least > most) refuse("at_least is ", at_least, ", but a grid's extents end at ", most);
+    Index n = larger<Index>(at_least, 1);
+    while (rough_part(n, 5) != 1) ++n;
+    dereference(extent, "extent") = n;
+  });
+}

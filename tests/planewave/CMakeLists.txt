@@ -1,0 +1,7 @@
+add_library(planewave_checks OBJECT reference.cpp scenario.cpp)
+target_link_libraries(planewave_checks PRIVATE test_support)
+psikern_warnings(planewave_checks)
+
+psikern_add_tests(planewave SOURCES operators_test.cpp INTERNAL gpu_phases_test.cpp)
+target_link_libraries(test_planewave PRIVATE planewave_checks)
+target_link_libraries(test_planewave_internal PRIVATE planewave_checks)

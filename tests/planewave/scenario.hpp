@@ -1,0 +1,40 @@
+// A grid, a sphere and a way of laying out arrays, on which each operator can be checked.
+#pragma once
+
+#include <functional>
+#include <ostream>
+
+#include "planewave/reference.hpp"
+#include "psikern/planewave.hpp"
+#include "support/backend.hpp"
+#include "support/placed.hpp"
+
+namespace test {
+
+struct Scenario {
+  Triple box = {12, 15, 20};
+  Outline outline = Outline::ball;
+  bool gamma = false;
+  Index bands = 3;
+  Index spins = 1;
+  Layout layout = Layout::dense;
+  psikern::grid_options grid;
+  psikern::context_options context;
+  int threads = 3;
+  int seed = 1;
+  // Lets a test put another implementation behind the grid.
+  std::function<void(const psikern::grid&)> adapt_grid;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Scenario& scenario);
+
+psikern::sphere make_sphere(const psikern::grid& grid, const Waves& waves);
+
+// Runs the kernel through its public call, with every form that the scenario allows, against the reference.
+// Scratch memory starts as NaN.
+void check(psikern::kernel kernel, const Scenario& scenario);
+
+// Every kernel that the scenario's number of spins allows.
+void check_all(const Scenario& scenario);
+
+}  // namespace test
