@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "crystal.hpp"
+
+namespace app {
+
+// The Miller indices inside `box` with |G|^2 / 2 <= cutoff, closed under the crystal's rotations: where
+// rounding or the box would cut an orbit, all of it is left out.
+std::vector<Miller> density_sphere(const Crystal& crystal, const Box& box, double cutoff);
+
+}  // namespace app

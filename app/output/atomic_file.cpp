@@ -1,0 +1,48 @@
+#include "output/atomic_file.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <random>
+#include <utility>
+
+#include "file_error.hpp"
+#include "text.hpp"
+
+namespace app {
+
+// A symbolic link is followed, not replaced.
+AtomicFile::AtomicFile(const std::filesystem::path& target)
+    : target_(std::filesystem::is_symlink(target) ? std::filesystem::weakly_canonical(target) : target),
+      temporary_(target_.parent_path() / text(".psikern-{:08x}.tmp", std::random_device()())) {
+  if (std::filesystem::exists(target_)) {
+    if (!std::filesystem::is_regular_file(target_)) throw FileError(target_, "is not a regular file");
+    if (access(target_.c_str(), W_OK) != 0) fail();
+  }
+  stream_ = std::fopen(temporary_.c_str(), "wbx");
+  if (stream_ == nullptr) fail();
+}
+
+AtomicFile::~AtomicFile() {
+  if (stream_ != nullptr) (void)std::fclose(stream_);
+  (void)std::remove(temporary_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail();
+}
+
+void AtomicFile::commit() {
+  if (std::fflush(stream_) != 0 || fsync(fileno(stream_)) != 0 ||
+      std::fclose(std::exchange(stream_, nullptr)) != 0 ||
+      std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    fail();
+  }
+}
+
+void AtomicFile::fail() const {
+  throw FileError(target_, text("cannot be written: {}", std::strerror(errno)));
+}
+
+}  // namespace app

@@ -1,0 +1,44 @@
+// The wavefunctions and the density in a save folder. Each file is checked against the XML, and its header
+// against its length, before anything is allocated.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <vector>
+
+#include "qe/record_file.hpp"
+#include "qe/run.hpp"
+
+namespace app::qe {
+
+// The bands of one k-point and spin. K-points, spins and bands are counted from 0.
+class WavefunctionFile {
+ public:
+  // Reads only the header.
+  WavefunctionFile(const Run& run, std::int64_t k_point, int spin);
+
+  const std::filesystem::path& path() const { return file_.path(); }
+  std::int64_t plane_waves() const { return plane_waves_; }
+
+  std::vector<Miller> read_miller();
+
+  // Fills coefficients(band, G) for `count` bands from `first`.
+  void read_bands(std::int64_t first, std::int64_t count, std::complex<double>* coefficients);
+
+ private:
+  RecordFile file_;
+  Box box_;
+  std::int64_t plane_waves_;
+  std::int64_t miller_position_ = 0;
+};
+
+// n(r) = sum_G n(G) exp(iG.r), and likewise mz.
+struct StoredDensity {
+  std::filesystem::path path;
+  std::vector<Miller> miller;
+  std::vector<std::complex<double>> coefficients;  // (component, G)
+};
+
+StoredDensity read_stored_density(const Run& run);
+
+}  // namespace app::qe

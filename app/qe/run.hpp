@@ -1,0 +1,40 @@
+// What data-file-schema.xml says about a Quantum ESPRESSO calculation, in Hartree atomic units.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "crystal.hpp"
+
+namespace app::qe {
+
+struct KPoint {
+  Vector k;       // Cartesian, in 1/bohr
+  double weight;  // holds the factor 2 of an unpolarised run
+  std::int64_t plane_waves;
+  std::vector<double> occupations;  // (spin, band); smearing can take them outside [0, 1]
+};
+
+struct Run {
+  std::filesystem::path xml_file;
+  Crystal crystal;
+  Box dense_box;          // for the density
+  Box smooth_box;         // for the wavefunctions; no larger
+  double density_cutoff;  // on |G|^2 / 2; infinite if the plane waves need not fill a sphere
+  bool gamma_only;
+  bool spinors;
+  bool augmented;      // ultrasoft or PAW: the band sum is not the whole density
+  int spins;           // 2 with collinear spin, otherwise 1
+  std::int64_t bands;  // for each spin
+  double electrons;
+  std::vector<KPoint> k_points;
+
+  std::filesystem::path folder() const { return xml_file.parent_path(); }
+  std::int64_t k_point_count() const { return static_cast<std::int64_t>(k_points.size()); }
+};
+
+// `path` is a save folder or the XML file in it.
+Run read_run(const std::filesystem::path& path);
+
+}  // namespace app::qe
