@@ -1,0 +1,49 @@
+# A front to the presets of CMakePresets.json; docs/building.md describes the targets.
+PRESET ?= release
+PREFIX ?= /usr/local
+# PACKAGES=skip leaves the machine's packages alone.
+PACKAGES ?= install
+
+build := build/$(PRESET)
+packages := $(if $(filter skip,$(PACKAGES)),@:,@tools/install-packages)
+configure := cmake --preset $(PRESET) --log-level=WARNING
+compile := cmake --build --preset $(PRESET)
+
+.PHONY: all command demo test bench lint install clean
+# The targets share one build folder; Ninja does the work in parallel.
+.NOTPARALLEL:
+
+all:
+	$(packages) command bench tests
+	$(configure)
+	$(compile)
+
+command:
+	$(packages) command
+	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF
+	$(compile) --target psikern-command
+
+demo: command
+	$(build)/bin/psikern density tests/data/qe/si_dat.save -o $(build)/silicon.cube --check
+
+test: all
+	ctest --preset $(PRESET)
+
+bench:
+	$(packages) command bench
+	$(configure) -DPSIKERN_BUILD_TESTS=OFF
+	$(compile) --target psikern-bench
+	$(build)/bin/psikern-bench $(ARGS)
+
+lint: all
+	$(packages) lint
+	tools/lint $(build)
+
+install:
+	$(packages) command bench
+	$(configure) -DPSIKERN_BUILD_TESTS=OFF
+	$(compile)
+	cmake --install $(build) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build
