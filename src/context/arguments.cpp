@@ -40,10 +40,14 @@ std::optional<Array> optional_input(const Context& context, const psikern_array*
 
 Array output(const Context& context, const psikern_array* descriptor, const char* name) {
   const Array array = input(context, descriptor, name);
-  if ((descriptor->flags & PSIKERN_READ_ONLY) != 0) refuse("the output ", name, " is read-only");
-  if (array.conjugated) refuse("the output ", name, " is a conjugated view");
-  require_distinct_elements(array);
+  require_writable(array, *descriptor);
   return array;
+}
+
+void require_writable(const Array& array, const psikern_array& descriptor) {
+  if ((descriptor.flags & PSIKERN_READ_ONLY) != 0) refuse("the output ", array.name, " is read-only");
+  if (array.conjugated) refuse("the output ", array.name, " is a conjugated view");
+  require_distinct_elements(array);
 }
 
 Array host_input(const psikern_array* descriptor, const char* name) {

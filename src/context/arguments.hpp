@@ -17,6 +17,7 @@ std::optional<Array> optional_input(const Context& context, const psikern_array*
 
 // Also writable, not conjugated, and with distinct elements.
 Array output(const Context& context, const psikern_array* descriptor, const char* name);
+void require_writable(const Array& array, const psikern_array& descriptor);
 
 // What a plan is made from lives on the host, whatever the context.
 Array host_input(const psikern_array* descriptor, const char* name);

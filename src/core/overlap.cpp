@@ -7,21 +7,6 @@
 namespace psk {
 namespace {
 
-// Addresses of the first and the last byte.
-struct Span {
-  Index first, last;
-};
-
-Span span_of(const Array& array) {
-  const auto address = static_cast<Index>(reinterpret_cast<std::uintptr_t>(array.data));
-  Span span = {address, address + array.element_size() - 1};
-  for (int axis = 0; axis < array.rank; ++axis) {
-    const Index reach = (array.extent[axis] - 1) * array.stride[axis] * array.element_size();
-    (reach < 0 ? span.first : span.last) += reach;
-  }
-  return span;
-}
-
 // The sums of step * k over some terms, each with 0 <= k <= most.
 class Sums {
  public:
@@ -73,11 +58,21 @@ class Sums {
 
 }  // namespace
 
+Span span_of(const Array& array) {
+  const auto address = static_cast<Index>(reinterpret_cast<std::uintptr_t>(array.data));
+  Span span = {address, address + array.element_size() - 1};
+  for (int axis = 0; axis < array.rank; ++axis) {
+    const Index reach = (array.extent[axis] - 1) * array.stride[axis] * array.element_size();
+    (reach < 0 ? span.first : span.last) += reach;
+  }
+  return span;
+}
+
 bool overlap(const Array& a, const Array& b) {
   if (a.empty() || b.empty()) return false;
   const Span in_a = span_of(a);
   const Span in_b = span_of(b);
-  if (in_a.last < in_b.first || in_b.last < in_a.first) return false;
+  if (!in_a.meets(in_b)) return false;
   // A shared byte is in_a.first + (an offset in a) = in_b.last - (an offset in b).
   Sums sums;
   sums.add_offsets(a);
