@@ -8,6 +8,7 @@
 #include "psikern/c/density.h"
 #include "psikern/c/elementwise.h"
 #include "psikern/c/indexed.h"
+#include "psikern/c/permute.h"
 #include "psikern/c/planewave.h"
 #include "psikern/c/reduce.h"
 #include "psikern/c/symmetry.h"

@@ -9,6 +9,7 @@
 #include "psikern/elementwise.hpp"
 #include "psikern/error.hpp"
 #include "psikern/indexed.hpp"
+#include "psikern/permute.hpp"
 #include "psikern/planewave.hpp"
 #include "psikern/reduce.hpp"
 #include "psikern/symmetry.hpp"
