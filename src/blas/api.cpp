@@ -66,7 +66,14 @@ class Multiplier {
   void copy(const Matrix& from, const Matrix& to) {
     const psikern_array source = from.descriptor();
     const psikern_array target = to.descriptor();
-    forward(psikern_copy(&context_, &source, &target));
+    // BLAS may have threads of its own, and where both pools spin on the same cores each hand-over costs
+    // milliseconds. One core copies this much in about that time.
+    constexpr Index serial_bytes = Index{16} << 20;
+    if (context_.on_gpu() || from.rows * from.columns * tiles_.element_size > serial_bytes) {
+      return forward(psikern_copy(&context_, &source, &target));
+    }
+    psikern_context serial(1, {sizeof(psikern_context_options), static_cast<int>(context_.isa()), 0, {}});
+    forward(psikern_copy(&serial, &source, &target));
   }
 
   Matrix pack(const Matrix& tile, char* memory) {
