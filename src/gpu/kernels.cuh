@@ -7,10 +7,10 @@
 
 namespace psk::gpu {
 
-__device__ __forceinline__ Index global_thread() { return Index{blockIdx.x} * block_threads + threadIdx.x; }
+__device__ __forceinline__ Index global_thread() { return Index{blockIdx.x} * blockDim.x + threadIdx.x; }
 
-inline LaunchShape blocks_of_threads(Index blocks) {
-  return {Dim3(static_cast<unsigned>(blocks)), Dim3(block_threads)};
+inline LaunchShape blocks_of_threads(Index blocks, int threads = block_threads) {
+  return {Dim3(static_cast<unsigned>(blocks)), Dim3(threads)};
 }
 
 template <class Map>
@@ -75,7 +75,11 @@ __global__ void __launch_bounds__(block_threads)
 
 template <class Map>
 void map(const Queue& queue, const Map& functor, const Traversal& traversal, const Tiling& tiling) {
-  const LaunchShape shape = blocks_of_threads(ceil_div(tiling.tiles, block_threads >> tiling.group_bits));
+  // Little work gets smaller blocks, so that its accesses do not queue on a few multiprocessors.
+  const Index lanes = tiling.tiles << tiling.group_bits;
+  int threads = block_threads;
+  while (threads > warp_size && lanes < Index{threads} * queue.limits->multiprocessors) threads /= 2;
+  const LaunchShape shape = blocks_of_threads(ceil_div(lanes, threads), threads);
   for (Index piece = 0; piece < tiling.pieces; ++piece) {
     launch(queue, map_kernel<Map>, shape, functor, Piece<typename Map::Operands>(traversal, tiling, piece));
   }
