@@ -37,7 +37,8 @@ function(psikern_test_program name sources libraries backends)
   psikern_warnings(test_${name})
   foreach(backend IN LISTS backends)
     add_test(NAME ${name}.${backend} COMMAND test_${name} ${backend} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name}.${backend} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${backend} TIMEOUT 600)
+    set_tests_properties(${name}.${backend} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${backend} TIMEOUT 600
+                         ENVIRONMENT PSIKERN_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
   endforeach()
 endfunction()
 

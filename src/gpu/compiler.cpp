@@ -61,9 +61,15 @@ std::optional<Compiled> compile(const Program& program, int compute_capability) 
   const std::unique_ptr<nvrtcProgram, decltype(destroy)> owner(&handle, destroy);
 
   const std::string architecture = "--gpu-architecture=sm_" + to_text(compute_capability);
-  const char* const options[] = {architecture.c_str(), "--std=c++17", "--device-as-default-execution-space",
-                                 "--ptxas-options=-v"};
-  const nvrtcResult result = PSK_LOAD(*nvrtc, nvrtcCompileProgram)(handle, std::size(options), options);
+  std::vector<const char*> options = {architecture.c_str(), "--std=c++17",
+                                      "--device-as-default-execution-space", "--ptxas-options=-v"};
+  // From 12.9 on NVRTC has a cache of its own, which would only repeat ours.
+  int major = 0;
+  int minor = 0;
+  check(PSK_LOAD(*nvrtc, nvrtcVersion)(&major, &minor));
+  if (100 * major + minor >= 1209) options.push_back("--no-cache");
+  const nvrtcResult result =
+      PSK_LOAD(*nvrtc, nvrtcCompileProgram)(handle, static_cast<int>(options.size()), options.data());
   // NVRTC loads a second library by itself, and an installation may lack it.
   if (result == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE) return std::nullopt;
   Compiled compiled;

@@ -55,7 +55,7 @@ void Fft::run(const Queue& queue, int sign, void* work, void* box) const {
   static auto* const run_single = PSK_LOAD(cufft(), cufftExecC2C);
   static auto* const run_double = PSK_LOAD(cufft(), cufftExecZ2Z);
   check(set_stream(plan_, stream_of(queue)), "choosing the stream");
-  check(set_work_area(plan_, work), "setting the work area");
+  if (work_bytes_ > 0) check(set_work_area(plan_, work), "setting the work area");
   auto* const narrow = static_cast<cufftComplex*>(box);
   auto* const wide = static_cast<cufftDoubleComplex*>(box);
   check(single_ ? run_single(plan_, narrow, narrow, sign) : run_double(plan_, wide, wide, sign),

@@ -3,29 +3,13 @@
 #include <cmath>
 #include <complex>
 #include <cstdint>
-#include <cstring>
 
-#include "sample.hpp"
+#include "support/records.hpp"
 
 namespace test {
 namespace {
 
 using Complex = std::complex<double>;
-
-template <class T>
-std::vector<T> elements(const std::string& bytes) {
-  std::vector<T> values(bytes.size() / sizeof(T));
-  std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
-  return values;
-}
-
-std::vector<std::string> records(const std::string& file) {
-  std::vector<std::string> payloads;
-  for (std::size_t at = 0; at < file.size(); at += payloads.back().size() + 8) {
-    payloads.push_back(file.substr(at + 4, elements<std::int32_t>(file.substr(at, 4)).at(0)));
-  }
-  return payloads;
-}
 
 // Sums over the slowest axis, of length n, and makes the result the fastest.
 std::vector<Complex> fourier_sum(const std::vector<Complex>& box, int n) {
@@ -45,7 +29,7 @@ std::size_t points(const Grid& grid) { return std::size_t{1} * grid[0] * grid[1]
 }  // namespace
 
 std::vector<Field> stored_density(const std::string& path, const Grid& grid) {
-  const std::vector<std::string> file = records(read_file(path));
+  const std::vector<std::string> file = records(path);
   const auto miller = elements<std::int32_t>(file.at(2));
   std::vector<Field> components;
   for (std::size_t record = 3; record < file.size(); ++record) {

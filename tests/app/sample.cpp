@@ -6,12 +6,6 @@
 
 namespace test {
 
-std::string read_file(const std::filesystem::path& path) {
-  std::string bytes(std::filesystem::file_size(path), '\0');
-  std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  return bytes;
-}
-
 void write_file(const std::filesystem::path& path, const std::string& bytes) {
   if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) {
     throw std::runtime_error("cannot write " + path.string());

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "support/program.hpp"
+#include "support/records.hpp"
 
 namespace test {
 
-std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, const std::string& bytes);
 
 // A temporary copy of a save folder of tests/data/qe, to run the command on and to damage. Its path has a

@@ -62,7 +62,7 @@ class HostKernels : public psk::planewave::FusedKernels {
                       const psk::planewave::ColumnArguments& arguments) const override {
     for_blocks(blocks, shape.column_threads, shape.column_shared_bytes(),
                [&](HostBlock& block, unsigned index, void* shared) {
-                 const psk::planewave::ColumnTile<Config> tile(arguments, index, shared);
+                 const psk::planewave::ColumnTile<Config> tile(arguments, back, index, shared);
                  if constexpr (traits.back) {
                    if (back) return tile.back(block);
                  }

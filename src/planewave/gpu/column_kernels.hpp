@@ -10,9 +10,11 @@ class ColumnTile {
  public:
   using Real = typename Config::Real;
 
-  PSK_FN ColumnTile(const ColumnArguments& arguments, unsigned block, void* shared)
+  // Coming back from more than two folds, several rows of columns read the same part of the slabs. The tiles
+  // then go strip by strip along y, so that those reads meet in the L2 cache.
+  PSK_FN ColumnTile(const ColumnArguments& arguments, bool back, unsigned block, void* shared)
       : arguments_(arguments),
-        tile_(block % arguments.tiles),
+        tile_(back && folds > 2 ? arguments.strips[block % arguments.tiles] : block % arguments.tiles),
         unit_(block / arguments.tiles),
         shared_(static_cast<Packed<Real>*>(shared)),
         twiddles_(static_cast<const Packed<Real>*>(arguments.twiddles)) {}
@@ -62,6 +64,7 @@ class ColumnTile {
   static constexpr int length = Config::shape().line[along_z].length;
   static constexpr int width = Config::shape().line[along_z].width;
   static constexpr int stages = Config::shape().line[along_z].stages;
+  static constexpr int folds = Config::shape().line[along_y].folds;
   static constexpr int columns = Config::shape().tile_columns;
   static constexpr int slab_pitch = Config::shape().slab_pitch();
 

@@ -8,63 +8,86 @@
 namespace psk::planewave {
 namespace {
 
-// Arithmetic instructions of a butterfly, by radix.
-constexpr int butterfly_instructions[] = {0,   0,   4,   14,  16,  36,  40,  66,  52,  100, 92,
-                                          150, 104, 204, 160, 178, 152, 999, 236, 999, 224};
+// Arithmetic instructions of a butterfly, by radix. No axis has a factor 17 or 19.
+constexpr int butterfly_instructions[max_gpu_radix + 1] = {0,   0,   4,   14,  16,  36,  40, 66,  52, 100, 92,
+                                                           150, 104, 204, 160, 178, 152, 0,  236, 0,  224};
 
-int longest_radix(const GpuLine& line) { return *std::max_element(line.radix, line.radix + line.stages); }
+// What a block does for one unit in one direction, counted in warps.
+struct Work {
+  double accesses = 0;    // cycles of the shared-memory and L1 pipeline
+  double arithmetic = 0;  // instructions
+  double serial = 0;      // both of these, along the path of one warp
+  double loads = 0;       // from the slab, along the path of one warp
 
-struct Load {
-  double arithmetic = 0, shared = 0, alone = 0;
+  void add(const Shape& shape, Axis axis, int stage) {
+    const GpuLine& line = shape.line[axis];
+    const int lines = axis == y_axis ? shape.line[x_axis].width : shape.line[y_axis].length;
+    const int radix = line.radix[stage];
+    const int inputs = line.inputs(stage);
+    const bool first = axis == y_axis && stage == 0;
+    const bool last = axis == x_axis && stage == line.stages - 1;
+    const int twiddles = (line.span(stage) > 1 ? radix - 1 : 0) + (first && line.folds > 1 ? inputs : 0);
+    const double conflicts = lines % 8 == 0 ? 1 : 1 + std::min(1.0, 6.0 / lines);
+    const double own_accesses =
+        4 * conflicts * ((first ? 0 : inputs) + (last ? 0 : radix)) + 2 * twiddles + (first ? 5 * inputs : 0);
+    const double own_arithmetic = butterfly_instructions[radix] + 4 * (twiddles + (last ? radix : 0)) + 10;
+    const int warps = ceil_div(traits_of(shape.kernel).waves * lines * line.length / radix, gpu::warp_size);
+    const int rounds = ceil_div(warps * gpu::warp_size, shape.plane_threads);
+    accesses += warps * own_accesses;
+    arithmetic += warps * own_arithmetic;
+    serial += rounds * (own_accesses + own_arithmetic);
+    loads += first ? rounds * inputs : 0;
+  }
 };
 
-}  // namespace
-
-int plane_registers(const Shape& shape) {
-  const KernelTraits traits = traits_of(shape.kernel);
-  const GpuLine& x = shape.line[x_axis];
-  const int last = x.radix[x.stages - 1];
-  const int rounds = ceil_div(shape.line[y_axis].length * x.length / last, shape.plane_threads);
-  const int legs = std::max({longest_radix(shape.line[y_axis]), longest_radix(x), traits.waves * last});
-  return (rounds * last * traits.components + 2 * legs) * shape.real_bytes / 4 + 28;
+int longest_radix(const GpuLine& line, int stages) {
+  return stages == 0 ? 0 : *std::max_element(line.radix, line.radix + stages);
 }
 
-int column_registers(const Shape& shape) {
-  return longest_radix(shape.line[z_axis]) * shape.real_bytes / 2 + 48;
-}
-
-double predicted_cycles(const Shape& shape) {
+// The field's values, and the larger of the last butterflies and `per_leg` numbers for each leg of another.
+int plane_registers(const Shape& shape, int per_leg) {
   const KernelTraits traits = traits_of(shape.kernel);
   const GpuLine& y = shape.line[y_axis];
   const GpuLine& x = shape.line[x_axis];
-  const double size = shape.real_bytes / 8.0;
-  const int directions = traits.forward && traits.back ? 2 : 1;
-  Load load;
-  for (const int axis : {y_axis, x_axis}) {
-    const GpuLine& line = shape.line[axis];
-    const int lines = axis == y_axis ? x.width : y.length;
-    for (int stage = 0; stage < line.stages; ++stage) {
-      const int radix = line.radix[stage];
-      const int inputs = line.inputs(stage);
-      const bool last = axis == x_axis && stage == line.stages - 1;
-      const bool folded = stage == 0 && line.folds > 1;
-      const int twiddles = (line.span(stage) > 1 ? radix - 1 : 0) + (folded ? inputs : 0);
-      const double instructions = butterfly_instructions[radix] + 4 * twiddles + (last ? 4 * radix : 0) + 10;
-      const double conflicts = lines % 8 == 0 ? 1 : 1 + std::min(1.0, 6.0 / lines);
-      const double accesses = 4 * conflicts * (inputs + (last ? 0 : radix)) + 1.5 * twiddles;
-      const int warps = ceil_div(traits.waves * lines * line.length / radix, gpu::warp_size);
-      const int rounds = ceil_div(warps * gpu::warp_size, shape.plane_threads);
-      load.arithmetic += warps * instructions * size / 2;
-      load.shared += warps * accesses * size;
-      load.alone += size * (ceil_div(warps, 4) * instructions * 2 + warps * accesses) +
-                    rounds * (axis == y_axis && stage == 0 ? 600 : 100);
-    }
+  const int last = x.radix[x.stages - 1];
+  const int values = ceil_div(y.length * x.length / last, shape.plane_threads) * last * traits.components;
+  const int other = larger(longest_radix(y, y.stages), longest_radix(x, x.stages - 1));
+  return (values + larger(2 * traits.waves * last, per_leg * other)) * shape.real_bytes / 4 + 28;
+}
+
+// Beyond its share of the registers a thread spills; given room, it also loads its twiddles early.
+int spilled_registers(const Shape& shape) {
+  const int warps = ceil_div(shape.plane_blocks * shape.plane_threads / gpu::warp_size, schedulers);
+  const int share = smaller(255, registers_per_scheduler / gpu::warp_size / warps / 8 * 8);
+  return larger(0, plane_registers(shape, 3) - 4 - share);
+}
+
+}  // namespace
+
+int plane_registers(const Shape& shape) { return plane_registers(shape, 2); }
+
+int column_registers(const Shape& shape) {
+  const GpuLine& z = shape.line[z_axis];
+  return longest_radix(z, z.stages) * shape.real_bytes / 2 + 32;
+}
+
+// The weights are a least-squares fit to 260 timings of double-precision shapes on an H100, good to 7%.
+double predicted_time(const Shape& shape) {
+  const KernelTraits traits = traits_of(shape.kernel);
+  Work work;
+  for (const Axis axis : {y_axis, x_axis}) {
+    for (int stage = 0; stage < shape.line[axis].stages; ++stage) work.add(shape, axis, stage);
   }
-  const double busiest = std::max(load.arithmetic, load.shared);
-  const double cycles =
-      directions * (busiest + (load.alone - busiest) / shape.plane_blocks) / (y.length * x.length);
-  const double traffic = (traits.back ? 0.16 * (smaller(y.folds, 3) + 0.3 * y.folds) : 0) + 0.02 * y.folds;
-  return cycles + size * traffic;
+  const double size = shape.real_bytes / 8.0;
+  const double directions = traits.forward && traits.back ? 2 : 1;
+  const double blocks = shape.plane_blocks;
+  const int folds = shape.line[y_axis].folds;
+  const double per_block =
+      directions * size * (1.83 * work.accesses + 1.02 * work.arithmetic + 4.5 * work.serial / blocks) +
+      60 * work.loads / blocks + 0.58 * spilled_registers(shape) * shape.plane_threads;
+  const double lone_block = blocks == 1 ? 0.64 * directions * size : 0;
+  const double unfolding = traits.back ? traits.waves * size * (folds == 1 ? 1.6 : 2.3 + 0.33 * folds) : 0;
+  return per_block / (shape.line[y_axis].length * shape.line[x_axis].length) + lone_block + unfolding;
 }
 
 }  // namespace psk::planewave

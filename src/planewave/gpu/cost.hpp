@@ -5,11 +5,17 @@
 
 namespace psk::planewave {
 
-// For each thread.
+constexpr int max_gpu_radix = 20;
+
+// A multiprocessor divides its warps and registers among its schedulers.
+constexpr int schedulers = 4;
+constexpr int registers_per_scheduler = 16384;
+
+// The fewest that a thread can do with.
 int plane_registers(const Shape& shape);
 int column_registers(const Shape& shape);
 
-// Multiprocessor cycles for each point of one unit: the plane pass, and what folding adds to the way back.
-double predicted_cycles(const Shape& shape);
+// Picoseconds on an H100 for each point of one unit, of the parts that the shape of the planes decides.
+double predicted_time(const Shape& shape);
 
 }  // namespace psk::planewave

@@ -41,7 +41,7 @@ __device__ __forceinline__ void run_columns(const ColumnArguments& arguments) {
   constexpr KernelTraits traits = traits_of(shape.kernel);
   __builtin_assume(threadIdx.x < shape.column_threads);
   DeviceBlock block;
-  const ColumnTile<C> tile(arguments, blockIdx.x, shared);
+  const ColumnTile<C> tile(arguments, Back, blockIdx.x, shared);
   if constexpr (Back && traits.back) tile.back(block);
   if constexpr (!Back && traits.forward) tile.forward(block);
 }

@@ -133,6 +133,7 @@ class FusedKernels::Schedule {
             batch.first,
             tables.tiles,
             tables.places.data(),
+            tables.strips.data(),
             tables.entries.data(),
             planes_.twiddles,
             slabs,

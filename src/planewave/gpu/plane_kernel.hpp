@@ -24,34 +24,32 @@ class Plane {
 
   template <class Block>
   PSK_FN void run(Block& block) const {
-    constexpr KernelTraits traits = traits_of(kernel);
     const PlaneField<Config> field(rows_, z_, fold_);
     auto values = block.template registers<Values>();
     block.phase([&](int thread) {
       fetch_tables(thread);
       values[thread] = {};
     });
-    if constexpr (traits.back && !traits.per_unit) field.read(block, arguments_.field, 0, values);
+    if constexpr (to_sphere && !per_unit) field.read(block, arguments_.field, 0, values);
 
     for (int unit = group_; unit < arguments_.unit_count; unit += arguments_.groups) {
       const Index in_job = arguments_.first_unit + unit;
-      const Complex<Real> weight =
-          traits.accumulates() ? arguments_.units.weight<Real>(in_job) : Complex<Real>{1, 1};
+      const Complex<Real> weight = accumulates ? arguments_.units.weight<Real>(in_job) : Complex<Real>{1, 1};
       if (is_zero(weight)) continue;
-      if constexpr (traits.forward) {
+      if constexpr (from_sphere) {
         forward(block, unit);
       } else {
         field.read(block, arguments_.field, in_job, values);
       }
       block.phase([&](int thread) { in_real_space(thread, values[thread], weight); });
-      if constexpr (traits.back) {
+      if constexpr (to_sphere) {
         back(block, unit);
-      } else if constexpr (traits.per_unit) {
+      } else if constexpr (per_unit) {
         field.write(block, arguments_.field, in_job, values, false);
       }
     }
 
-    if constexpr (traits.accumulates()) {
+    if constexpr (accumulates) {
       const bool direct = group_ == 0;
       field.write(block, direct ? arguments_.field : arguments_.partial_sums, direct ? 0 : group_ - 1, values,
                   direct || arguments_.partial_sums_started);
@@ -62,6 +60,10 @@ class Plane {
   using Values = typename PlaneField<Config>::Values;
   static constexpr Kernel kernel = Config::shape().kernel;
   static constexpr int waves = traits_of(kernel).waves;
+  static constexpr bool from_sphere = traits_of(kernel).forward;
+  static constexpr bool to_sphere = traits_of(kernel).back;
+  static constexpr bool per_unit = traits_of(kernel).per_unit;
+  static constexpr bool accumulates = traits_of(kernel).accumulates();
   static constexpr int threads = Config::shape().plane_threads;
   static constexpr int planes = Config::shape().line[along_z].length;
   static constexpr int folds = Config::shape().line[along_y].folds;
@@ -85,9 +87,9 @@ class Plane {
     for (int x = thread; x < width; x += threads) {
       PSK_UNROLL
       for (int wave = 0; wave < waves; ++wave) {
-        if (traits_of(kernel).forward) runs_[wave * width + x] = arguments_.in_runs[wave][x];
+        if (from_sphere) runs_[wave * width + x] = arguments_.in_runs[wave][x];
       }
-      if (traits_of(kernel).back) runs_[2 * width + x] = arguments_.out_runs[x];
+      if (to_sphere) runs_[2 * width + x] = arguments_.out_runs[x];
     }
   }
 
@@ -156,9 +158,9 @@ class Plane {
       });
       fly.template write_legs<pitch>(line);
     });
-#ifndef PSK_NO_PREFETCH
+
     block.each([&](int thread) { prefetch<Block>(thread, unit + arguments_.groups); });
-#endif
+
     unrolled<y_stages, 1>([&](auto stage) { in_place<along_y, decltype(stage)::value, false>(block); });
     unrolled<x_stages - 1>([&](auto stage) { in_place<along_x, decltype(stage)::value, false>(block); });
   }
@@ -166,24 +168,23 @@ class Plane {
   // The last stage along x, the step at each point, and the same stage back.
   PSK_FN void in_real_space(int thread, Values& values, Complex<Real> weight) const {
     using Fly = typename PlaneField<Config>::Fly;
-    constexpr KernelTraits traits = traits_of(kernel);
     PlaneField<Config>::for_own_butterflies(thread, [&](int round, unsigned row, unsigned index) {
       Packed<Real>* const line = rows_ + row * pitch;
       Fly first(index, x_twiddles_);
       Fly second(index, x_twiddles_);
-      if constexpr (traits.forward) first.template forward_from<1>(line);
+      if constexpr (from_sphere) first.template forward_from<1>(line);
       if constexpr (waves == 2) second.template forward_from<1>(line + plane_elements);
       PSK_UNROLL
       for (int a = 0; a < Fly::radix; ++a) {
         Complex<Real> wave[2] = {};
-        if constexpr (traits.forward) wave[0] = first.leg[a];
+        if constexpr (from_sphere) wave[0] = first.leg[a];
         if constexpr (waves == 2) wave[1] = second.leg[a];
         at_point<kernel>(wave, values.at[round][a], weight);
         first.leg[a] = wave[0];
         second.leg[a] = wave[1];
       }
-      if constexpr (traits.back) first.template back_to<1>(line);
-      if constexpr (traits.back && waves == 2) second.template back_to<1>(line + plane_elements);
+      if constexpr (to_sphere) first.template back_to<1>(line);
+      if constexpr (to_sphere && waves == 2) second.template back_to<1>(line + plane_elements);
     });
   }
 

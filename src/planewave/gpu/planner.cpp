@@ -1,18 +1,16 @@
 #include "planewave/gpu/planner.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "planewave/gpu/cost.hpp"
 
 namespace psk::planewave {
 namespace {
 
-constexpr int max_radix = 20;
 constexpr int max_length = 1024;
 // Beyond these the folding costs more than cuFFT's whole transform.
-constexpr int max_folds = 32;
-constexpr int max_inputs = 96;
+constexpr int max_folds = 40;
+constexpr int max_inputs = 128;
 
 using Radices = std::vector<int>;
 
@@ -21,7 +19,7 @@ void add_factorings(int rest, int stages, Radices& chosen, std::vector<Radices>&
     if (rest == 1) all.push_back(chosen);
     return;
   }
-  for (int radix = 2; radix <= smaller(rest, max_radix); ++radix) {
+  for (int radix = 2; radix <= smaller(rest, max_gpu_radix); ++radix) {
     if (rest % radix != 0) continue;
     chosen.push_back(radix);
     add_factorings(rest / radix, stages - 1, chosen, all);
@@ -55,8 +53,6 @@ std::vector<GpuLine> lines_of(const Box& box, int axis, bool pruned, int folds, 
 
 int resident_blocks(int shared_bytes, int threads, int registers, const gpu::Limits& limits) {
   constexpr int reserved_shared = 1024;
-  constexpr int schedulers = 4;
-  constexpr int registers_per_scheduler = 16384;
   constexpr int max_warps = 32;  // more would leave a thread under 64 registers
   if (shared_bytes > limits.shared_per_block || registers > 255) return 0;
   const int warps = schedulers * (registers_per_scheduler / gpu::warp_size / round_up(registers, 8));
@@ -64,7 +60,7 @@ int resident_blocks(int shared_bytes, int threads, int registers, const gpu::Lim
                    smaller(warps, max_warps) / (threads / gpu::warp_size), 16});
 }
 
-// The z pass waits for memory, so it wants short butterflies in few stages and many threads.
+// The z pass waits for memory, so it wants few stages and few registers, above all in the first.
 bool plan_columns(Shape& shape, const Box& box, bool pruned, const gpu::Limits& limits) {
   const auto longest = [](const GpuLine& line) {
     return *std::max_element(line.radix, line.radix + line.stages);
@@ -73,7 +69,7 @@ bool plan_columns(Shape& shape, const Box& box, bool pruned, const gpu::Limits& 
   if (lines.empty()) return false;
   const GpuLine& z = shape.line[z_axis] =
       *std::min_element(lines.begin(), lines.end(), [&](const auto& a, const auto& b) {
-        return std::pair(longest(a), -a.radix[0]) < std::pair(longest(b), -b.radix[0]);
+        return std::pair(longest(a), a.radix[0]) < std::pair(longest(b), b.radix[0]);
       });
   shape.tile_columns = tile_columns_of(box);
   shape.column_threads = smaller(round_up(shape.tile_columns * z.length / longest(z), gpu::warp_size), 256);
@@ -86,7 +82,7 @@ void add_thread_counts(Shape shape, const gpu::Limits& limits, std::vector<Candi
   for (int threads = 64; threads <= 1024; threads += threads < 512 ? 32 : 64) {
     shape.plane_threads = threads;
     shape.plane_blocks = resident_blocks(shape.plane_shared_bytes(), threads, plane_registers(shape), limits);
-    if (shape.plane_blocks > 0) candidates.push_back({shape, predicted_cycles(shape)});
+    if (shape.plane_blocks > 0) candidates.push_back({shape, predicted_time(shape)});
   }
 }
 
@@ -127,7 +123,7 @@ std::vector<Candidate> candidate_shapes(const Box& box, Kernel kernel, bool prun
     }
   }
   std::stable_sort(candidates.begin(), candidates.end(),
-                   [](const auto& a, const auto& b) { return a.cycles < b.cycles; });
+                   [](const auto& a, const auto& b) { return a.time < b.time; });
   return candidates;
 }
 

@@ -25,7 +25,7 @@ int tile_columns_of(const Box& box);
 
 struct Candidate {
   Shape shape;
-  double cycles;  // predicted for the planes of one unit, on one multiprocessor
+  double time;  // predicted
 };
 
 // Every shape that fits the device, best first. There is none if the box needs the general path.

@@ -108,6 +108,7 @@ struct ColumnArguments {
   Index first_unit;
   int tiles;
   const ColumnPlace* places;  // (tile, column)
+  const int* strips;          // see ColumnTile
   const int* entries;         // (tile, z, column); negative where empty
   const void* twiddles;
   void* slabs;

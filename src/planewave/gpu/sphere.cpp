@@ -1,5 +1,8 @@
 #include "planewave/gpu/sphere.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "planewave/gpu/planner.hpp"
 
 namespace psk::planewave {
@@ -41,6 +44,12 @@ WindowTables::WindowTables(const Context& context, const Box& box, const Sites& 
     entry_of[(column / columns * z.width + site.h[z_axis] - z.first) * columns + column % columns] =
         site.entry;
   }
+  std::vector<int> by_strip(tiles);
+  std::iota(by_strip.begin(), by_strip.end(), 0);
+  const auto strip_of = [&](Index tile) { return place_of[tile * columns].x / columns; };
+  std::stable_sort(by_strip.begin(), by_strip.end(), [&](int a, int b) { return strip_of(a) < strip_of(b); });
+
+  strips = {context, by_strip};
   runs = {context, run_of};
   places = {context, place_of};
   entries = {context, entry_of};

@@ -16,6 +16,7 @@ struct WindowTables {
   int tiles;
   Table<Run> runs;
   Table<ColumnPlace> places;
+  Table<int> strips;
   Table<int> entries;
 };
 

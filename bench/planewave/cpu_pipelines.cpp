@@ -1,0 +1,151 @@
+#include <fftw3.h>
+
+#include <algorithm>
+#include <spfft/spfft.hpp>
+#include <utility>
+
+#include "planewave/problem.hpp"
+
+namespace bench::planewave {
+namespace {
+
+// One band's way to a box of its own and back.
+class Fftw {
+ public:
+  explicit Fftw(const Problem& problem)
+      : p_(problem),
+        box_(fftw_alloc_complex(p_.points()), fftw_free),
+        to_grid_(plan(FFTW_BACKWARD)),
+        back_(plan(FFTW_FORWARD)) {}
+
+  Complex* to_grid(const Complex* psi) {
+    std::fill_n(box(), p_.points(), Complex{});
+    for (Index i = 0; i < p_.waves(); ++i) box()[p_.slots[i]] = psi[i];
+    fftw_execute(to_grid_.get());
+    return box();
+  }
+
+  void to_sphere(Complex* out) {
+    const double scale = 1 / static_cast<double>(p_.points());
+    fftw_execute(back_.get());
+    for (Index i = 0; i < p_.waves(); ++i) out[i] = scale * box()[p_.slots[i]];
+  }
+
+ private:
+  using Plan = std::unique_ptr<fftw_plan_s, decltype(&fftw_destroy_plan)>;
+
+  Complex* box() { return reinterpret_cast<Complex*>(box_.get()); }
+  Plan plan(int sign) {
+    const auto n = [&](int axis) { return static_cast<int>(p_.extents[axis]); };
+    return {fftw_plan_dft_3d(n(0), n(1), n(2), box_.get(), box_.get(), sign, FFTW_MEASURE),
+            fftw_destroy_plan};
+  }
+
+  const Problem& p_;
+  std::unique_ptr<fftw_complex, decltype(&fftw_free)> box_;
+  Plan to_grid_, back_;
+};
+
+class Spfft {
+ public:
+  Spfft(const Problem& problem, int threads) : transform_(plan(problem, threads)) {}
+
+  Complex* to_grid(const Complex* psi) {
+    transform_.backward(reinterpret_cast<const double*>(psi), SPFFT_PU_HOST);
+    return reinterpret_cast<Complex*>(transform_.space_domain_data(SPFFT_PU_HOST));
+  }
+
+  void to_sphere(Complex* out) {
+    transform_.forward(SPFFT_PU_HOST, reinterpret_cast<double*>(out), SPFFT_FULL_SCALING);
+  }
+
+ private:
+  // SpFFT's first axis is the fastest.
+  static spfft::Transform plan(const Problem& problem, int threads) {
+    std::vector<int> miller = problem.miller;
+    for (std::size_t i = 0; i < miller.size(); i += 3) std::swap(miller[i], miller[i + 2]);
+    const auto n = [&](int axis) { return static_cast<int>(problem.extents[axis]); };
+    return {threads,
+            SPFFT_PU_HOST,
+            SPFFT_TRANS_C2C,
+            n(2),
+            n(1),
+            n(0),
+            static_cast<int>(problem.waves()),
+            SPFFT_INDEX_TRIPLETS,
+            miller.data()};
+  }
+
+  spfft::Transform transform_;
+};
+
+// The first team adds to the density itself, and each of the others to a copy.
+template <class Transform>
+class Teams : public Pipeline {
+ public:
+  template <class... Settings>
+  Teams(const Problem& problem, int teams, int threads, Settings... settings)
+      : p_(problem), teams_(teams), threads_(threads), copies_((teams - 1) * p_.points()) {
+    transforms_.reserve(teams);
+    for (int team = 0; team < teams; ++team) transforms_.emplace_back(problem, settings...);
+  }
+
+  void add_density(Index bands, double* rho) override {
+    const Index points = p_.points();
+    for_bands(bands, [&](int team, Index band, const Complex* box) {
+      double* const sum = team == 0 ? rho : &copies_[(team - 1) * points];
+      const double weight = p_.weights[band];
+      for_points([&](Index i) {
+        sum[i] += weight * (box[i].real() * box[i].real() + box[i].imag() * box[i].imag());
+      });
+    });
+    const Index copies = std::min<Index>(teams_, bands) - 1;
+#pragma omp parallel for num_threads(teams_) if (copies > 0)
+    for (Index i = 0; i < (copies > 0 ? points : 0); ++i) {
+      for (Index copy = 0; copy < copies; ++copy) rho[i] += std::exchange(copies_[copy * points + i], 0);
+    }
+  }
+
+  void apply_potential(Index bands, Complex* out) override {
+    for_bands(bands, [&](int team, Index band, Complex* box) {
+      for_points([&](Index i) { box[i] *= p_.v[i]; });
+      transforms_[team].to_sphere(out + band * p_.waves());
+    });
+  }
+
+ private:
+  template <class Body>
+  void for_bands(Index bands, Body body) {
+    const auto work = [&](int team) {
+      for (Index band = team; band < bands; band += teams_)
+        body(team, band, transforms_[team].to_grid(p_.psi + band * p_.waves()));
+    };
+    if (teams_ == 1) return work(0);
+#pragma omp parallel for num_threads(teams_)
+    for (int team = 0; team < teams_; ++team) work(team);
+  }
+
+  template <class Body>
+  void for_points(Body body) const {
+    const Index points = p_.points();
+#pragma omp parallel for simd num_threads(threads_)
+    for (Index i = 0; i < points; ++i) body(i);
+  }
+
+  const Problem& p_;
+  int teams_, threads_;
+  std::vector<double> copies_;
+  std::vector<Transform> transforms_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pipeline> fftw_pipeline(const Problem& problem, int threads) {
+  return std::make_unique<Teams<Fftw>>(problem, threads, 1);
+}
+
+std::unique_ptr<Pipeline> spfft_pipeline(const Problem& problem, int teams, int threads) {
+  return std::make_unique<Teams<Spfft>>(problem, teams, threads, threads);
+}
+
+}  // namespace bench::planewave

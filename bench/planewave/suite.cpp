@@ -1,0 +1,271 @@
+// The plane-wave list: the density and the potential on an ellipsoid that spans half of each axis.
+// Times are for one band; a spinor counts as two.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "planewave/problem.hpp"
+#include "psikern/elementwise.hpp"
+#include "psikern/planewave.hpp"
+#include "psikern/reduce.hpp"
+#include "run.hpp"
+
+namespace bench::planewave {
+namespace {
+
+using psikern::buffer;
+using psikern::kernel;
+using psikern::view;
+
+constexpr double tolerance = 1e-14;
+constexpr double single_tolerance = 2e-6;
+
+std::vector<Extents> boxes_of(const Run& run) {
+  if (run.quick()) return {{12, 10, 18}};
+  std::vector<Extents> boxes;
+  for (const Index n : {48, 64, 72, 96, 100, 120, 128, 144, 180, 192, 256}) {
+    if (run.on_gpu() || n <= 144) boxes.push_back({n, n, n});
+  }
+  boxes.insert(boxes.end(), {{125, 64, 200}, {45, 45, 240}});
+  return boxes;
+}
+
+// In lexicographic order, so G = 0 is in the middle and the list read backwards is that of -G.
+Problem ellipsoid_in(const Extents& n) {
+  Problem problem = {n, {}, {}, nullptr, nullptr, nullptr};
+  const auto part = [&](Index h, int axis) {
+    return 16.0 * static_cast<double>(h * h) / static_cast<double>(n[axis] * n[axis]);
+  };
+  for (Index a = -n[0] / 4; a <= n[0] / 4; ++a) {
+    for (Index b = -n[1] / 4; b <= n[1] / 4; ++b) {
+      for (Index c = -n[2] / 4; c <= n[2] / 4; ++c) {
+        if (part(a, 0) + part(b, 1) + part(c, 2) > 1) continue;
+        for (const Index h : {a, b, c}) problem.miller.push_back(static_cast<int>(h));
+        problem.slots.push_back(
+            static_cast<int>(((a + n[0]) % n[0] * n[1] + (b + n[1]) % n[1]) * n[2] + (c + n[2]) % n[2]));
+      }
+    }
+  }
+  return problem;
+}
+
+struct Peer {
+  std::string name;
+  std::shared_ptr<Pipeline> pipeline;
+};
+
+// The rows of one operator on one box.
+class Rows {
+ public:
+  Rows(Run& run, const Extents& n, kernel which)
+      : run_(run),
+        ctx_(run.context()),
+        density_(which == kernel::density),
+        title_(density_ ? "density" : "potential"),
+        name_(fmt::format("{}x{}x{}", n[0], n[1], n[2])),
+        problem_(ellipsoid_in(n)),
+        bands_(run.quick()    ? 4
+               : run.on_gpu() ? 128
+                              : 16),
+        waves_(problem_.waves()),
+        grid_(ctx_, n),
+        sphere_(grid_, miller()),
+        psi_(run.random<Complex>(1, {bands_, waves_})),
+        weights_(run.random<double>(2, bands_)),
+        v_(run.random<double>(3, n)),
+        ours_(result<double>(bands_)),
+        expected_(result<double>(bands_)) {
+    problem_.psi = psi_.data();
+    problem_.weights = weights_.data();
+    problem_.v = v_.data();
+    // Spinors are pairs of these bands, so each pair gets one weight.
+    psikern::copy(ctx_, view(weights_.data(), bands_ / 2, 2), view(weights_.data() + 1, bands_ / 2, 2));
+  }
+
+  void measure() {
+    if (run_.wants(title_, name_)) against_peers(title_, bands_);
+    if (run_.wants(title_ + ", one band", name_)) against_peers(title_ + ", one band", 1);
+    if (run_.wants(title_ + ", single", name_)) in_single_precision();
+    if (run_.wants(title_ + ", spinors", name_)) as_spinors();
+    if (run_.wants(title_ + ", gamma", name_)) as_real_bands();
+  }
+
+ private:
+  view<const int> miller() const { return {problem_.miller.data(), {waves_, 3}}; }
+
+  // Room for a density with four components, or for complex bands as (band, G, part).
+  template <class Real>
+  buffer<Real> result(Index bands) {
+    const auto [a, b, c] = problem_.extents;
+    return density_ ? buffer<Real>(ctx_, {4, a, b, c}) : buffer<Real>(ctx_, {bands, waves_, 2});
+  }
+
+  template <class Real>
+  view<std::complex<Real>> as_bands(buffer<Real>& values) const {
+    return {reinterpret_cast<std::complex<Real>*>(values.data()), {bands_, waves_}};
+  }
+
+  Work our_work(Index bands, buffer<double>& into) {
+    const view<Complex> psi = psi_.view().slice(0, 0, bands);
+    if (density_) {
+      return [this, psi, weights = weights_.view().slice(0, 0, bands), rho = into.view().select(0, 0)] {
+        psikern::accumulate_density(ctx_, sphere_, psi, weights, rho);
+      };
+    }
+    return [this, psi, out = as_bands(into).slice(0, 0, bands)] {
+      psikern::apply_potential(ctx_, sphere_, v_, psi, out);
+    };
+  }
+
+  Work peer_work(const std::shared_ptr<Pipeline>& pipeline, Index bands) {
+    if (density_) return [this, pipeline, bands] { pipeline->add_density(bands, expected_.data()); };
+    return [this, pipeline, bands] { pipeline->apply_potential(bands, as_bands(expected_).data()); };
+  }
+
+  std::vector<Peer> peers(Index bands) {
+    if constexpr (gpu::built) {
+      if (run_.on_gpu()) return {best_cufft(bands, cufft_pipeline)};
+    }
+    const int threads = run_.threads();
+    const int teams = static_cast<int>(std::min<Index>(threads, bands));
+    std::vector<Peer> all = {{"FFTW", fftw_pipeline(problem_, teams)},
+                             {"SpFFT", spfft_pipeline(problem_, 1, threads)}};
+    if (teams > 1) all.push_back({"SpFFT per thread", spfft_pipeline(problem_, teams, 1)});
+    return all;
+  }
+
+  Peer best_cufft(Index bands, std::unique_ptr<Pipeline> (*make)(const Problem&, int)) {
+    const Index trial = std::min<Index>(bands, 32);
+    Peer best;
+    double least = HUGE_VAL;
+    for (int batch = 1; batch <= trial; batch *= 2) {
+      const std::shared_ptr<Pipeline> pipeline = make(problem_, batch);
+      const Work work = peer_work(pipeline, trial);
+      const double seconds = std::min(run_.time_once(work), run_.time_once(work));
+      if (seconds < least) best = {fmt::format("cuFFT by {}", batch), pipeline};
+      least = std::min(least, seconds);
+    }
+    return best;
+  }
+
+  // Relative, in the 2-norm. Overwrites `expected`.
+  double distance(const view<double>& actual, const view<double>& expected) {
+    const double size = psikern::norm(ctx_, expected);
+    psikern::axpy(ctx_, -1.0, actual, expected);
+    return psikern::norm(ctx_, expected) / size;
+  }
+
+  void against_peers(const std::string& group, Index bands) {
+    Case row = {group, name_, our_work(bands, ours_), {}, 0, static_cast<double>(bands), 0, tolerance, {}};
+    if (run_.on_gpu() && bands > 1) {
+      row.notes["preparation, s"] =
+          run_.time_once([&] { sphere_.prepare(density_ ? kernel::density : kernel::potential); });
+    }
+    ours_.clear(ctx_);
+    row.ours();
+    for (const Peer& peer : peers(bands)) {
+      row.baselines.push_back({peer.name, peer_work(peer.pipeline, bands)});
+      expected_.clear(ctx_);
+      row.baselines.back().work();
+      const double error = distance(ours_.view(), expected_.view());
+      if (!(error <= row.error)) row.error = error;
+    }
+    run_.measure(row);
+  }
+
+  // Other forms of the same bands, beside our complex double-precision call, which the rows above check.
+  void against_complex(const std::string& form, const Work& work, double allowed,
+                       const std::function<double()>& error) {
+    const Work complex = our_work(bands_, expected_);
+    ours_.clear(ctx_);
+    expected_.clear(ctx_);
+    work();
+    complex();
+    run_.measure({title_ + ", " + form,
+                  name_,
+                  work,
+                  {{"complex double", complex}},
+                  0,
+                  static_cast<double>(bands_),
+                  error(),
+                  allowed,
+                  {}});
+  }
+
+  void in_single_precision() {
+    const psikern::sphere sphere(psikern::grid(ctx_, problem_.extents, {psikern::precision::float32}),
+                                 miller());
+    buffer<std::complex<float>> psi(ctx_, {bands_, waves_});
+    buffer<float> v(ctx_, problem_.extents);
+    buffer<float> out = result<float>(bands_);
+    psikern::copy(ctx_, psi_, psi);
+    psikern::copy(ctx_, v_, v);
+    const auto work = [&] {
+      if (density_) return psikern::accumulate_density(ctx_, sphere, psi, weights_, out.view().select(0, 0));
+      psikern::apply_potential(ctx_, sphere, v, psi, as_bands(out));
+    };
+    against_complex("single", work, single_tolerance, [&] {
+      psikern::copy(ctx_, out, ours_);
+      return distance(ours_.view(), expected_.view());
+    });
+  }
+
+  // The check covers the charge, and a potential with no magnetic field.
+  void as_spinors() {
+    const auto [a, b, c] = problem_.extents;
+    const psikern::shape spinors = {bands_ / 2, 2, waves_};
+    const view psi(psi_.data(), spinors);
+    buffer<double> v(ctx_, {4, a, b, c});
+    psikern::copy(ctx_, v_, v.view().select(0, 0));
+    const auto work = [&] {
+      if (density_)
+        return psikern::accumulate_density(ctx_, sphere_, psi, view(weights_.data(), bands_ / 2, 2), ours_);
+      psikern::apply_potential(ctx_, sphere_, v, psi, view(as_bands(ours_).data(), spinors));
+    };
+    const Index checked = density_ ? 1 : bands_;
+    against_complex("spinors", work, tolerance, [&] {
+      return distance(ours_.view().slice(0, 0, checked), expected_.view().slice(0, 0, checked));
+    });
+  }
+
+  // Makes the bands real, so it comes last.
+  void as_real_bands() {
+    const Index origin = waves_ / 2;
+    const view half = psi_.view().slice(1, origin, origin + 1);
+    psikern::fill(ctx_, 0.5, half.select(1, 0));
+    psikern::copy(ctx_, half.slice(1, 1, origin).conjugated(),
+                  view(psi_.data() + origin - 1, {bands_, origin}, {waves_, -1}));
+    const psikern::sphere sphere(grid_, miller().slice(0, origin, origin + 1), {true});
+    const auto work = [&] {
+      if (density_)
+        return psikern::accumulate_density(ctx_, sphere, half, weights_, ours_.view().select(0, 0));
+      psikern::apply_potential(ctx_, sphere, v_, half, as_bands(ours_).slice(1, origin, origin + 1));
+    };
+    const auto stored = [&](buffer<double>& values) {
+      return density_ ? values.view() : values.view().slice(1, origin, origin + 1);
+    };
+    against_complex("gamma", work, tolerance, [&] { return distance(stored(ours_), stored(expected_)); });
+  }
+
+  Run& run_;
+  psikern::context& ctx_;
+  bool density_;
+  std::string title_, name_;
+  Problem problem_;
+  Index bands_, waves_;
+  psikern::grid grid_;
+  psikern::sphere sphere_;
+  buffer<Complex> psi_;
+  buffer<double> weights_, v_, ours_, expected_;
+};
+
+void run_suite(Run& run) {
+  for (const kernel which : {kernel::density, kernel::potential}) {
+    for (const Extents& box : boxes_of(run)) Rows(run, box, which).measure();
+  }
+}
+
+const Suite suite("planewave", run_suite);
+
+}  // namespace
+}  // namespace bench::planewave

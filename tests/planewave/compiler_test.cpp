@@ -1,0 +1,97 @@
+// The planner, NVRTC and the kernel cache, none of which needs a GPU.
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "gpu/kernel_cache.hpp"
+#include "planewave/gpu/planner.hpp"
+#include "planewave/gpu/program.hpp"
+
+namespace {
+
+using namespace psk::planewave;
+namespace fs = std::filesystem;
+namespace gpu = psk::gpu;
+
+constexpr gpu::Limits hopper = {90, 132, 232448, 233472, 50 << 20};
+constexpr gpu::Limits turing = {75, 40, 65536, 65536, 4 << 20};
+
+std::vector<Candidate> shapes(std::array<psk::Index, 3> extents, Kernel kernel, const gpu::Limits& limits,
+                              int precision = PSIKERN_FLOAT64, bool pruned = true) {
+  return candidate_shapes(checked_box(extents.data(), {0, precision, 0, 0, {}}), kernel, pruned, limits);
+}
+
+TEST(Planner, FusesEverySmoothCubeUpTo256) {
+  for (psk::Index n = 1; n <= 256; ++n) {
+    for (const Kernel kernel : {Kernel::density, Kernel::spin_potential}) {
+      const std::vector<Candidate> found = shapes({n, n, n}, kernel, hopper);
+      ASSERT_EQ(!found.empty(), rough_part(n, 13) == 1) << n;
+      if (found.empty()) continue;
+      const Shape& shape = found.front().shape;
+      EXPECT_LE(shape.plane_shared_bytes(), hopper.shared_per_block);
+      for (const GpuLine& line : shape.line) EXPECT_EQ(line.extent(), n);
+    }
+  }
+}
+
+TEST(Compiler, CompilesAFewBoxes) {
+  const std::pair<std::vector<Candidate>, gpu::Limits> cases[] = {
+      {shapes({128, 128, 128}, Kernel::density, hopper), hopper},
+      {shapes({125, 64, 200}, Kernel::potential, hopper), hopper},
+      {shapes({22, 26, 21}, Kernel::spin_potential, hopper, PSIKERN_FLOAT32, false), hopper},
+      {shapes({72, 72, 72}, Kernel::to_grid, turing), turing},
+      {shapes({1, 1, 1}, Kernel::to_sphere, turing), turing}};
+  for (const auto& [candidates, limits] : cases) {
+    const auto compiled = gpu::compile(program_of(candidates.at(0).shape), limits.compute_capability);
+    ASSERT_TRUE(compiled.has_value());
+    EXPECT_EQ(compiled->cubin.substr(1, 3), "ELF");
+  }
+}
+
+TEST(Compiler, GivesNothingForAGpuThatItDoesNotKnow) { EXPECT_FALSE(gpu::compile({"", {}}, 11).has_value()); }
+
+class KernelCache : public testing::Test {
+ protected:
+  void SetUp() override { setenv("PSIKERN_CACHE_DIR", folder_.c_str(), 1); }
+  void TearDown() override {
+    unsetenv("PSIKERN_CACHE_DIR");
+    unsetenv("PSIKERN_NVRTC");
+    fs::remove_all(folder_);
+  }
+
+  fs::path only_file() const {
+    const std::vector<fs::path> files(fs::directory_iterator(folder_), {});
+    EXPECT_EQ(files.size(), 1U);
+    return files.at(0);
+  }
+
+  const fs::path folder_ = fs::temp_directory_path() / ("psikern cache " + std::to_string(getpid()));
+};
+
+TEST_F(KernelCache, ReturnsOnlyWhatIsWhole) {
+  const std::string cubin("code\0\nmore", 10);
+  gpu::write_cached("key", cubin);
+  EXPECT_EQ(gpu::read_cached("key"), cubin);
+  EXPECT_FALSE(gpu::read_cached("another key"));
+  std::fstream(only_file(), std::ios::in | std::ios::out).seekp(-2, std::ios::end).put('X');
+  EXPECT_FALSE(gpu::read_cached("key"));
+  gpu::write_cached("key", cubin);
+  for (const std::uintmax_t size : {fs::file_size(only_file()) - 1, std::uintmax_t{3}, std::uintmax_t{0}}) {
+    fs::resize_file(only_file(), size);
+    EXPECT_FALSE(gpu::read_cached("key"));
+  }
+}
+
+TEST_F(KernelCache, CompilesWhereTheFolderCannotBeWrittenAndRemembers) {
+  std::ofstream(folder_) << "a file in the folder's place";
+  const gpu::Program program = {"extern \"C\" __global__ void remembered() {}", {}};
+  const std::optional<std::string> cubin = gpu::cached_cubin(program, 90);
+  ASSERT_TRUE(cubin.has_value());
+  setenv("PSIKERN_NVRTC", "libpsikern-no-such-library.so", 1);
+  EXPECT_EQ(gpu::cached_cubin(program, 90), cubin);
+  EXPECT_FALSE(gpu::cached_cubin(program, 80).has_value());
+}
+
+}  // namespace

@@ -1,0 +1,114 @@
+// Answers known in closed form, and identities that hold whatever the data.
+#include <thread>
+
+#include "planewave/fixture.hpp"
+
+namespace {
+
+using psikern::buffer;
+using test::Index;
+using test::Values;
+using test::Wide;
+
+double phase(const test::Triple& box, const test::Triple& h, Index point) {
+  const Index i[] = {point / (box[1] * box[2]), point / box[2] % box[1], point % box[2]};
+  double turns = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    turns += static_cast<double>(h[axis] * i[axis] % box[axis]) / static_cast<double>(box[axis]);
+  return 2 * std::acos(-1.0) * turns;
+}
+
+Wide inner(const Values& a, const Values& b, Index first_a, Index first_b, Index count) {
+  Wide sum = 0;
+  for (Index i = 0; i < count; ++i) sum += std::conj(a[first_a + i]) * b[first_b + i];
+  return sum;
+}
+
+TEST(Identities, OneCoefficientIsAPlaneWave) {
+  psikern::context ctx = test::make_context();
+  for (const test::Triple& box : {test::Triple{12, 15, 20}, {17, 19, 23}}) {
+    const test::Waves waves = {box, {{1, -2, 3}}};
+    Values expected;
+    for (Index point = 0; point < waves.points(); ++point)
+      expected.push_back(std::polar(1.0, phase(box, waves.miller[0], point)));
+    buffer<Wide> field(ctx, box);
+    psikern::to_grid(ctx, test::make_sphere({ctx, box}, waves), buffer<Wide>(ctx, 1, {1.0}), field);
+    EXPECT_TRUE(test::close(field.download(ctx), expected, 1e-14));
+    EXPECT_TRUE(test::close(test::sum_waves(waves, {1.0}), expected, 1e-14));
+  }
+}
+
+TEST(Identities, AHalfSphereCountsItsOriginOnce) {
+  psikern::context ctx = test::make_context();
+  const test::Waves waves = {{12, 15, 20}, {{-1, 2, 1}, {0, 0, 0}}, true};
+  const psikern::sphere sphere = test::make_sphere({ctx, waves.box}, waves);
+  const buffer<Wide> psi(ctx, {1, 2}, {0.5, 1.0});
+  buffer<double> rho(ctx, waves.box);
+  psikern::accumulate_density(ctx, sphere, psi, buffer<double>(ctx, 1, {1.0}), rho);
+  std::vector<double> expected;
+  for (Index point = 0; point < waves.points(); ++point)
+    expected.push_back(std::pow(1 + std::cos(phase(waves.box, waves.miller[0], point)), 2));
+  const std::vector<double> density = rho.download(ctx);
+  EXPECT_TRUE(test::close(density, expected, 1e-14));
+  EXPECT_NEAR(std::accumulate(density.begin(), density.end(), 0.0) / 3600, 1.5, 1e-13);
+  EXPECT_EQ(psi.download(ctx), (Values{0.5, 1.0}));
+}
+
+TEST(Identities, TheSpinorOneIPointsAlongY) {
+  psikern::context ctx = test::make_context();
+  const test::Waves waves = {{12, 15, 20}, {{0, 0, 0}}};
+  buffer<double> rho(ctx, {4, 12, 15, 20});
+  psikern::accumulate_density(ctx, test::make_sphere({ctx, waves.box}, waves),
+                              buffer<Wide>(ctx, {1, 2, 1}, {1.0, {0, 1}}), buffer<double>(ctx, 1, {1.0}),
+                              rho);
+  std::vector<double> expected;
+  for (const double value : {2, 0, 2, 0}) expected.insert(expected.end(), 3600, value);
+  EXPECT_TRUE(test::close(rho.download(ctx), expected, 1e-15));
+}
+
+TEST(Identities, ThePotentialIsHermitianAndGivesTheDensitysEnergy) {
+  test::Fixture f;
+  f.run();
+  const Values psi = f.psi.download(f.ctx);
+  const Values out = f.out.download(f.ctx);
+  const std::vector<double> weights = f.weights.download(f.ctx);
+  const Index n = f.waves.count();
+  Wide energy = 0;
+  for (Index a = 0; a < f.bands; ++a) {
+    energy += weights[a] * inner(psi, out, a * n, a * n, n);
+    for (Index b = 0; b < f.bands; ++b)
+      EXPECT_LT(std::abs(inner(psi, out, a * n, b * n, n) - inner(out, psi, a * n, b * n, n)), 1e-13);
+  }
+  const std::vector<double> v = f.v.download(f.ctx);
+  const double integral = std::inner_product(v.begin(), v.end(), f.rho.download(f.ctx).begin(), 0.0) / 3600;
+  EXPECT_LT(std::abs(energy - integral), 1e-12);
+}
+
+TEST(Identities, RepeatedRunsGiveTheSameBits) {
+  test::Fixture f(test::make_context(), 2, 11);
+  f.run();
+  const std::vector<double> rho = f.rho.download(f.ctx);
+  const Values out = f.out.download(f.ctx);
+  for (int repeat = 0; repeat < 100; ++repeat) {
+    f.run();
+    ASSERT_TRUE(test::same_bits(f.rho.download(f.ctx), rho) && test::same_bits(f.out.download(f.ctx), out));
+  }
+}
+
+TEST(Identities, ThreadsMayPlanTogetherAndShareAGrid) {
+  psikern::context ctx = test::make_context();
+  const psikern::grid shared(ctx, test::Scenario{}.box);
+  std::vector<std::thread> threads;
+  threads.reserve(8);
+  for (int seed = 0; seed < 8; ++seed) {
+    threads.emplace_back([&shared, seed] {
+      test::Fixture f(test::make_context({}, 1), seed);
+      f.sphere = test::make_sphere(shared, f.waves);
+      f.run();
+      EXPECT_TRUE(f.is_right());
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+}
+
+}  // namespace
