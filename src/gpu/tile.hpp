@@ -6,12 +6,6 @@
 
 #include "gpu/tiling.hpp"
 
-#ifdef __CUDA_ARCH__
-#define PSK_NO_UNROLL _Pragma("unroll 1")
-#else
-#define PSK_NO_UNROLL
-#endif
-
 namespace psk::gpu {
 
 // One lane's packs of one operand. Where the operand is contiguous and aligned a pack is one access.
