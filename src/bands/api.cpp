@@ -1,4 +1,5 @@
 #include "bands/functors.hpp"
+#include "bands/norms.hpp"
 #include "context/arguments.hpp"
 #include "context/launch.hpp"
 #include "psikern/c/bands.h"
@@ -99,18 +100,16 @@ class Gamma {
   Index position_;
 };
 
-void band_norm(Context& context, const Array& psi, const Gamma& half, const Array& norms) {
+void band_norms(Context& context, const Array& psi, const Gamma& half, const Array& norms, Then then) {
   with_floating(psi.dtype, [&](auto type) {
-    reduce(context, Over::all_but_first, half.norm<decltype(type)>(psi, norms), psi);
+    using T = decltype(type);
+    const Index done = norms_of_whole_bands(context, half.norm<T>(psi, norms), psi, then);
+    if (done == psi.extent[0]) return;
+    const Array rest = psi.slice(0, done, psi.extent[0] - done);
+    const Array their_norms = norms.slice(0, done, rest.extent[0]);
+    reduce(context, Over::all_but_first, half.norm<T>(rest, their_norms), rest);
+    if (then == Then::normalize) map(context, Normalize<T>{}, rest, spread_bands(their_norms, rest));
   });
-}
-
-// How many bands to normalise at a time. A thread takes about as much as a core's L2 cache holds, so that its
-// second pass reads no memory.
-Index normalize_batch(const Context& context, const Array& psi) {
-  constexpr Index bytes_per_thread = Index{512} << 10;
-  if (context.on_gpu() || psi.empty()) return psi.extent[0];
-  return context.threads() * ceil_div(bytes_per_thread, psi.size() / psi.extent[0] * psi.element_size());
 }
 
 template <template <class> class Preconditioner>
@@ -145,7 +144,7 @@ psikern_status psikern_band_norm(psikern_context* context, const psikern_array* 
                                  const psikern_array* norms) {
   return call(__func__, context, [&](Context& ctx) {
     const Array x = bands(input(ctx, psi, "psi"));
-    band_norm(ctx, x, Gamma(gamma, x), band_results(ctx, norms, "norms", x));
+    band_norms(ctx, x, Gamma(gamma, x), band_results(ctx, norms, "norms", x), Then::stop);
   });
 }
 
@@ -155,17 +154,7 @@ psikern_status psikern_band_normalize(psikern_context* context, const psikern_ar
     const Array x = bands(output(ctx, psi, "psi"));
     const Array lengths = band_results(ctx, norms, "norms", x);
     require_dtype(lengths, {real_of(x.dtype)});
-    const Gamma half(gamma, x);
-    const Index batch = normalize_batch(ctx, x);
-    for (Index first = 0; first < x.extent[0]; first += batch) {
-      const Index count = smaller(batch, x.extent[0] - first);
-      const Array some = x.slice(0, first, count);
-      const Array their_lengths = lengths.slice(0, first, count);
-      band_norm(ctx, some, half, their_lengths);
-      with_floating(x.dtype, [&](auto type) {
-        map(ctx, Normalize<decltype(type)>{}, some, spread_bands(their_lengths, some));
-      });
-    }
+    band_norms(ctx, x, Gamma(gamma, x), lengths, Then::normalize);
   });
 }
 

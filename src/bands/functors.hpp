@@ -55,6 +55,32 @@ PSK_FN R leveling_factor(R x) {
   return x;
 }
 
+// Normalize for one band, without a division. The reciprocal of a length may overflow, so it takes two
+// factors.
+template <class T>
+struct Rescale {
+  using R = RealOf<T>;
+  using Operands = OperandList<InOut<T>>;
+  R level, reciprocal;
+
+  PSK_FN static Rescale by(double length) {
+    const R divisor = length == 0 ? R{1} : static_cast<R>(length);
+    const R level =
+        leveling_factor(smaller(divisor, static_cast<R>(sizeof(R) == sizeof(float) ? FLT_MAX : DBL_MAX)));
+    return {level, 1 / (level * divisor)};
+  }
+
+  PSK_FN void operator()(T& psi) const { psi = reciprocal * (level * psi); }
+};
+
+// Unlike Norm, with no care for overflow or underflow.
+template <class T>
+struct SumOfSquares {
+  using Operands = OperandList<In<T>>;
+  using Total = Sums<1>;
+  PSK_FN void operator()(Total& total, T x) const { add_term(total, norm(x)); }
+};
+
 template <class T>
 struct TeterPreconditioner {
   using R = RealOf<T>;

@@ -133,14 +133,16 @@ struct Norm {
 
   PSK_FN void operator()(Total& total, T x) const { add_square(total, x); }
 
-  PSK_FN void finish(Total total, Index result) const {
+  PSK_FN double length(Total total, Index result) const {
     if (half_sphere) {
       Total origin = Total::start();
       add_square(origin, x0[result]);
       total = whole_sphere(total, origin);
     }
-    results.store(result, root(total));
+    return root(total);
   }
+
+  PSK_FN void finish(const Total& total, Index result) const { results.store(result, length(total, result)); }
 };
 
 }  // namespace psk

@@ -78,6 +78,56 @@ TEST(Bands, OfAnyMagnitudeAreNormalized) {
   EXPECT_TRUE(test::close(psi.download(ctx), Doubles{0, 0, 0.6, 0.8, 0.6, 0.8}, 1e-15));
 }
 
+// Band b holds (3, 4, 3, 4, ...) 2^exponents[b % n], with G = 0 at the second place if there is a gamma
+// point.
+template <class R>
+void expect_normalized(Index bands, Index waves, const std::vector<int>& exponents, gamma_point gamma) {
+  psikern::context ctx = test::make_context();
+  const double squares = 12.5 * static_cast<double>(waves);
+  const double length = std::sqrt(gamma.code() == PSIKERN_GAMMA_NONE ? squares : 2 * squares - 16);
+  const auto exponent = [&](Index band) { return exponents[band % exponents.size()]; };
+  std::vector<R> values(bands * waves);
+  Doubles expected(values.size());
+  for (Index i = 0; i < bands * waves; ++i) {
+    const R value = i % 2 == 0 ? 3 : 4;
+    values[i] = std::ldexp(value, exponent(i / waves));
+    expected[i] = value / length;
+  }
+  buffer<R> psi(ctx, {bands, waves}, values);
+  buffer<R> norms(ctx, bands);
+  psikern::band_normalize(ctx, psi, norms, gamma);
+  EXPECT_TRUE(test::close(psi.download(ctx), expected, 4 * test::epsilon<R>)) << bands << " x " << waves;
+  std::vector<R> lengths = norms.download(ctx);
+  for (Index band = 0; band < bands; ++band) lengths[band] = std::ldexp(lengths[band], -exponent(band));
+  EXPECT_TRUE(test::close(lengths, Doubles(bands, length), 2 * test::epsilon<R>)) << bands << " x " << waves;
+}
+
+void expect_normalized(Index bands, Index waves) {
+  for (const gamma_point gamma : {gamma_point::none(), gamma_point::at(1)}) {
+    expect_normalized<double>(bands, waves, {0, -1022, -530, -482, -450, 440, 479, 520, 1010}, gamma);
+    expect_normalized<float>(bands, waves, {0, -126, -70, 70, 115}, gamma);
+  }
+}
+
+// A band goes to a few lanes, to a block, or to several; on the CPU the last band is left to all threads.
+TEST(Bands, AreNormalizedAtEveryLengthAndScale) {
+  for (const Index waves : {2, 38, 1002, 8190, 20002}) expect_normalized(11, waves);
+}
+
+TEST(Bands, AreNormalizedInLargeNumbers) { expect_normalized(4301, 602); }
+
+TEST(Bands, KeepNanAndInfinityToThemselves) {
+  psikern::context ctx = test::make_context();
+  buffer<double> psi(ctx, {3, 2}, {test::nan<double>(), 1, HUGE_VAL, 1, 0, 2});
+  buffer<double> norms(ctx, 3);
+  psikern::band_normalize(ctx, psi, norms);
+  const Doubles lengths = norms.download(ctx);
+  const Doubles result = psi.download(ctx);
+  EXPECT_TRUE(std::isnan(lengths[0]) && std::isnan(result[1]) && std::isnan(result[2]));
+  EXPECT_EQ(Doubles(lengths.begin() + 1, lengths.end()), (Doubles{HUGE_VAL, 2}));
+  EXPECT_EQ(Doubles(result.begin() + 3, result.end()), (Doubles{0, 0, 1}));
+}
+
 TEST(Bands, ForgetNanWhereBetaIsZero) {
   psikern::context ctx = test::make_context();
   const auto nan = test::nan<double>();

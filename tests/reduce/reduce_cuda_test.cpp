@@ -52,6 +52,22 @@ TEST(CudaReduce, ReplaysFromAGraphAfterTheScratchHasGrown) {
   }
 }
 
+TEST(CudaReduce, NormalizesShortAndLongBandsFromAGraph) {
+  const test::Stream stream;
+  psikern::context ctx = stream.context();
+  for (const Index root : {16, 256}) {
+    buffer<double> psi(ctx, {3, root * root});
+    buffer<double> norms(ctx, 3);
+    const auto normalize = [&] { psikern::band_normalize(ctx, psi, norms); };
+    normalize();
+    const test::Graph graph(stream, normalize);
+    psikern::fill(ctx, 2, psi);
+    graph.replay();
+    EXPECT_EQ(norms.download(ctx), std::vector<double>(3, 2.0 * root));
+    EXPECT_EQ(psikern::sum(ctx, psi).real(), 3 * root);
+  }
+}
+
 TEST(CudaReduce, RefusesAHostResultDuringCaptureAndWritesNothing) {
   const test::Stream stream;
   psikern::context ctx = stream.context();
