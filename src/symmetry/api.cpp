@@ -53,25 +53,25 @@ class TableCall {
   }
 
   void take_index(const psikern_array* descriptor) {
-    const Array index = table(descriptor, "index", Dtype::i32, 2, job_.index);
+    const Array index = table(descriptor, "indices", Dtype::i32, 2, job_.index);
     job_.classes = index.extent[0];
     job_.slots = index.extent[1];
-    if (job_.classes > INT32_MAX) refuse("index has ", job_.classes, " classes, beyond ", INT32_MAX);
+    if (job_.classes > INT32_MAX) refuse("indices has ", job_.classes, " classes, beyond ", INT32_MAX);
   }
 
   void take_phases(const psikern_array* multiplicities, const psikern_array* phases) {
     require_dtype(first_, {Dtype::c64, Dtype::c128});
-    const Array multiplicity = table(multiplicities, "multiplicity", Dtype::i32, 1, job_.multiplicity);
-    require_extent(multiplicity, 0, job_.classes, "the number of classes in index");
-    const Array phase = table(phases, "phase", job_.dtype, 2, job_.phase);
-    require_extent(phase, 0, job_.classes, "the number of classes in index");
-    require_extent(phase, 1, job_.slots, "the number of slots in index");
+    const Array multiplicity = table(multiplicities, "multiplicities", Dtype::i32, 1, job_.multiplicity);
+    require_extent(multiplicity, 0, job_.classes, "the number of classes in indices");
+    const Array phase = table(phases, "phases", job_.dtype, 2, job_.phase);
+    require_extent(phase, 0, job_.classes, "the number of classes in indices");
+    require_extent(phase, 1, job_.slots, "the number of slots in indices");
     job_.phase_sign = phase.conj_sign();
   }
 
   void take_spin(const psikern_array* descriptor, int spin_basis) {
     const Array rotations = table(descriptor, "spin_rotations", real_of(job_.dtype), 3, job_.spin_in);
-    require_extent(rotations, 0, job_.slots, "the number of slots in index");
+    require_extent(rotations, 0, job_.slots, "the number of slots in indices");
     require_extent(rotations, 1, 3, "rows");
     require_extent(rotations, 2, 3, "columns");
     job_.spin_out = job_.spin_in;
@@ -148,31 +148,31 @@ psikern_status psikern_symmetrize(psikern_context* context, const psikern_symmet
   });
 }
 
-psikern_status psikern_symmetrize_classes(psikern_context* context, const psikern_array* index,
+psikern_status psikern_symmetrize_classes(psikern_context* context, const psikern_array* indices,
                                           const psikern_array* x) {
   return call(__func__, context, [&](Context& ctx) {
     TableCall tables(ctx);
     tables.take_vector(x, "x");
-    tables.take_index(index);
+    tables.take_index(indices);
     run(ctx, tables.job());
   });
 }
 
-psikern_status psikern_symmetrize_classes_phased(psikern_context* context, const psikern_array* index,
-                                                 const psikern_array* multiplicity,
-                                                 const psikern_array* phase, const psikern_array* x) {
+psikern_status psikern_symmetrize_classes_phased(psikern_context* context, const psikern_array* indices,
+                                                 const psikern_array* multiplicities,
+                                                 const psikern_array* phases, const psikern_array* x) {
   return call(__func__, context, [&](Context& ctx) {
     TableCall tables(ctx);
     tables.take_vector(x, "x");
-    tables.take_index(index);
-    tables.take_phases(multiplicity, phase);
+    tables.take_index(indices);
+    tables.take_phases(multiplicities, phases);
     run(ctx, tables.job());
   });
 }
 
-psikern_status psikern_symmetrize_classes_spinor(psikern_context* context, const psikern_array* index,
-                                                 const psikern_array* multiplicity,
-                                                 const psikern_array* phase,
+psikern_status psikern_symmetrize_classes_spinor(psikern_context* context, const psikern_array* indices,
+                                                 const psikern_array* multiplicities,
+                                                 const psikern_array* phases,
                                                  const psikern_array* spin_rotations, int32_t spin_basis,
                                                  const psikern_array* x0, const psikern_array* x1,
                                                  const psikern_array* x2, const psikern_array* x3) {
@@ -182,8 +182,8 @@ psikern_status psikern_symmetrize_classes_spinor(psikern_context* context, const
     tables.take_vector(x1, "x1");
     tables.take_vector(x2, "x2");
     tables.take_vector(x3, "x3");
-    tables.take_index(index);
-    tables.take_phases(multiplicity, phase);
+    tables.take_index(indices);
+    tables.take_phases(multiplicities, phases);
     tables.take_spin(spin_rotations, spin_basis);
     run(ctx, tables.job());
   });

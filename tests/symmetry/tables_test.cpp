@@ -192,12 +192,12 @@ TEST_F(SmallTables, UnknownLengthAndConjugatedPhases) {
 }
 
 TEST_F(SmallTables, RefusalsNameTheArgumentAndWriteNothing) {
-  EXPECT_TRUE(refused("index has type complex128", phased(phase, multiplicity, phase)));
-  EXPECT_TRUE(refused("index has rank 1", phased(multiplicity, multiplicity, phase)));
-  EXPECT_TRUE(refused("multiplicity has extent 2", phased(index, index.view().select(0, 0), phase)));
+  EXPECT_TRUE(refused("indices has type complex128", phased(phase, multiplicity, phase)));
+  EXPECT_TRUE(refused("indices has rank 1", phased(multiplicity, multiplicity, phase)));
+  EXPECT_TRUE(refused("multiplicities has extent 2", phased(index, index.view().select(0, 0), phase)));
   EXPECT_TRUE(
-      refused("phase has extent 1 on axis 1", phased(index, multiplicity, phase.view().slice(1, 0, 1))));
-  EXPECT_TRUE(refused("x overlaps phase", phased(index, multiplicity, x.view().slice(0, 0, 1))));
+      refused("phases has extent 1 on axis 1", phased(index, multiplicity, phase.view().slice(1, 0, 1))));
+  EXPECT_TRUE(refused("x overlaps phases", phased(index, multiplicity, x.view().slice(0, 0, 1))));
   EXPECT_TRUE(refused("x2 overlaps x3", spinor(spin, row(2))));
   EXPECT_TRUE(refused("x3 has shape (1)", spinor(spin, row(3, 1))));
   EXPECT_TRUE(refused("spin_rotations has extent 1", spinor(spin.view().slice(0, 0, 1), row(3))));

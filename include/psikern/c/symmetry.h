@@ -50,7 +50,7 @@ PSIKERN_API psikern_status psikern_symmetrize(psikern_context* context, const ps
 
 /* ---- From tables on the context's device ----
  *
- * `index` is int32 (classes, n): k(c, j) is the position in the vector x of slot j of class c. A position
+ * `indices` is int32 (classes, n): k(c, j) is the position in the vector x of slot j of class c. A position
  * may repeat within a class; positions in no class are untouched. Sums run in order of increasing j.
  *
  * The values in the tables are trusted. Whatever they are, nothing outside x is read or written: a slot
@@ -63,24 +63,25 @@ PSIKERN_API psikern_status psikern_symmetrize(psikern_context* context, const ps
 #define PSIKERN_UNKNOWN_LENGTH INT32_MAX
 
 /* x[k(c, j)] <- (1/n) sum_i x[k(c, i)], for real or complex x. */
-PSIKERN_API psikern_status psikern_symmetrize_classes(psikern_context* context, const psikern_array* index,
+PSIKERN_API psikern_status psikern_symmetrize_classes(psikern_context* context, const psikern_array* indices,
                                                       const psikern_array* x);
 
-/* s = sum_j phase(c, j) x[k(c, j)] / (n multiplicity(c)); then x[p] <- sum of conj(phase(c, j)) s over the
- * slots j with k(c, j) = p.
- * x is complex; `phase` is (classes, n), of the same type; `multiplicity` is int32 (classes). */
+/* s = sum_j phases(c, j) x[k(c, j)] / (n multiplicities(c)); then x[p] <- sum of conj(phases(c, j)) s over
+ * the slots j with k(c, j) = p.
+ *
+ * x is complex; `phases` is (classes, n), of the same type; `multiplicities` is int32 (classes). */
 PSIKERN_API psikern_status psikern_symmetrize_classes_phased(psikern_context* context,
-                                                             const psikern_array* index,
-                                                             const psikern_array* multiplicity,
-                                                             const psikern_array* phase,
+                                                             const psikern_array* indices,
+                                                             const psikern_array* multiplicities,
+                                                             const psikern_array* phases,
                                                              const psikern_array* x);
 
 /* The same for four components in `spin_basis`, which have one length and type. The magnetisation of slot j
  * is multiplied by spin_rotations(j) on the way into s, and by its transpose on the way out.
  * `spin_rotations` is real (n, 3, 3), in the precision of the components. */
 PSIKERN_API psikern_status psikern_symmetrize_classes_spinor(
-    psikern_context* context, const psikern_array* index, const psikern_array* multiplicity,
-    const psikern_array* phase, const psikern_array* spin_rotations, int32_t spin_basis,
+    psikern_context* context, const psikern_array* indices, const psikern_array* multiplicities,
+    const psikern_array* phases, const psikern_array* spin_rotations, int32_t spin_basis,
     const psikern_array* x0, const psikern_array* x1, const psikern_array* x2, const psikern_array* x3);
 
 #ifdef __cplusplus
