@@ -1,4 +1,5 @@
 psikern_library_sources(HOST api.cpp group.cpp plan.cpp)
 
 # The CPU back end.
-psikern_library_sources(HOST cpu.cpp)
+psikern_library_sources(HOST cpu/lookahead.cpp cpu/move.cpp cpu/shuffle.cpp cpu/tiling.cpp
+                        CPU cpu/blocks.cpp cpu/drain.cpp)

@@ -1,0 +1,128 @@
+// A move on the CPU, tile by tile. A tile is shuffled straight into the output where that is small and only
+// bits move. Otherwise it is shuffled into a stage in the cache, and drained from there in whole runs.
+#include "permute/move.hpp"
+
+#include "context/context.hpp"
+#include "cpu/threads.hpp"
+#include "permute/cpu/drain.hpp"
+#include "permute/cpu/shuffle.hpp"
+
+namespace psk::permute {
+namespace {
+
+// An output this large would not stay in the last-level cache beside its input.
+constexpr Index streaming_bytes = Index{8} << 20;
+
+// Below this the input is likely to be in the cache already.
+constexpr Index prefetching_bytes = Index{1} << 20;
+
+struct Job {
+  const Move& move;
+  const Tiling& tiling;
+  cpu::Isa isa;
+  Index element_size;
+  bool staged, streaming, prefetching;
+};
+
+Index bytes_of(const Box& tile, Index element_size) {
+  for (int k = 0; k < tile.rank; ++k) element_size *= tile.loop[k].extent;
+  return element_size;
+}
+
+// Points `tile` at the stage, and describes the way on from there.
+void stage_tile(Box& tile, Index element_size, Runs& runs) {
+  runs.length = 1;
+  runs.step = tile.rank > 0 ? tile.loop[0].to : element_size;
+  runs.starts.rank = 0;
+  Index dense = element_size;
+  for (int k = 0; k < tile.rank; ++k) {
+    Loop& loop = tile.loop[k];
+    if (runs.starts.rank == 0 && loop.to == runs.length * runs.step) {
+      runs.length *= loop.extent;
+    } else {
+      runs.starts.add({loop.extent, dense, loop.to});
+    }
+    loop.to = dense;
+    dense *= loop.extent;
+  }
+}
+
+// `stage` is null unless the job is staged.
+void move_tiles(const Job& job, cpu::Range tiles, char* stage) {
+  const char* const in = job.move.layout.data[1];
+  char* const out = job.move.layout.data[0];
+  const Tiling& tiling = job.tiling;
+  Walk corner(tiling.corners());
+  corner.skip(tiles.begin);
+  Lookahead lookahead;
+  Shuffle shuffle;
+  Runs runs;
+  Box tile;
+  unsigned shape = 0;
+  Index work = 0;
+  for (Index number = tiles.begin; number < tiles.end; ++number) {
+    if (number == tiles.begin || tiling.shape_at(corner) != shape) {
+      shape = tiling.shape_at(corner);
+      tiling.tile_at(corner, tile);
+      work = bytes_of(tile, job.element_size) * (job.staged ? 2 : 1);
+      if (job.staged) stage_tile(tile, job.element_size, runs);
+      shuffle.plan(tile, job.element_size, job.isa);
+    }
+    const char* const from = in + corner.from;
+    char* const to = out + corner.to;
+    if (corner.next() && job.prefetching) {
+      tiling.tile_at(corner, tile);
+      lookahead.start(in + corner.from, tile, job.element_size, work);
+    }
+    shuffle.run(from, job.staged ? stage : to, lookahead);
+    if (!job.staged) continue;
+    // A thin tile at an edge may have lost the output's contiguous axis.
+    const bool streaming = job.streaming && runs.step == job.element_size;
+    cpu::with_isa(job.isa,
+                  [&](auto isa) { drain<isa.value>(job.move, runs, streaming, stage, to, lookahead); });
+  }
+  if (job.streaming) cpu::with_isa(job.isa, [](auto isa) { finish_streaming<isa.value>(); });
+}
+
+// Apart, so that only a staged job takes this much of the stack.
+__attribute__((noinline)) void move_staged_tiles(const Job& job, cpu::Range tiles) {
+  alignas(cache_line) char stage[max_tile_bytes];
+  move_tiles(job, tiles, stage);
+}
+
+}  // namespace
+
+void move_on_cpu(const Context& context, const Move& move) {
+  const Layout& layout = move.layout;
+  const Index size = layout.element_size[0];
+  Box whole;
+  Index longest = 0;
+  for (int k = 0; k < layout.rank; ++k) {
+    whole.add({layout.extent[k], layout.stride[k][1] * size, layout.stride[k][0] * size});
+    longest = larger(longest, layout.extent[k]);
+  }
+  const Index bytes = layout.size * size;
+  const bool contiguous = whole.loop[0].to == size;
+  const bool reads_out = move.beta.re != 0 || move.beta.im != 0;
+  const bool streaming = contiguous && !reads_out && bytes >= streaming_bytes;
+  const bool staged = streaming || !contiguous || !move.exact;
+  if (!staged && bytes <= max_tile_bytes && longest <= max_tile_extent) {
+    Shuffle shuffle;
+    Lookahead none;
+    shuffle.plan(whole, size, context.isa());
+    return shuffle.run(layout.data[1], layout.data[0], none);
+  }
+
+  const Tiling tiling(whole, size);
+  const Job job = {move, tiling, context.isa(), size, staged, streaming, bytes >= prefetching_bytes};
+
+  const int parts =
+      static_cast<int>(smaller<Index>(cpu::parts_for(context.threads(), bytes), tiling.count()));
+  cpu::parallel(parts, [&](int part) {
+    const cpu::Range tiles = cpu::share(tiling.count(), parts, part);
+    if (staged) return move_staged_tiles(job, tiles);
+    move_tiles(job, tiles, nullptr);
+  });
+}
+
+}  // namespace psk::permute
