@@ -1,4 +1,4 @@
-psikern_library_sources(HOST api.cpp group.cpp plan.cpp)
+psikern_library_sources(HOST api.cpp group.cpp plan.cpp gpu/tile_shape.cpp gpu/tiling.cpp GPU gpu/launch.cu)
 
 # The CPU back end.
 psikern_library_sources(HOST cpu/lookahead.cpp cpu/move.cpp cpu/shuffle.cpp cpu/tiling.cpp

@@ -1,5 +1,6 @@
 // The C interface of tensor permutation.
 #include "context/arguments.hpp"
+#include "permute/gpu/launch.hpp"
 #include "permute/group.hpp"
 
 using namespace psk;
@@ -18,8 +19,11 @@ Array unplaced(const psikern_array* descriptor, const char* name) {
 void run(const Context& context, const Plan& plan, const void* in, psikern_scalar alpha, psikern_scalar beta,
          void* out) {
   if (plan.empty()) return;
-  if (context.on_gpu()) fail(PSIKERN_UNAVAILABLE, "there is no GPU kernel");
-  move_on_cpu(context, plan.move(in, alpha, beta, out));
+  const Move move = plan.move(in, alpha, beta, out);
+  if constexpr (gpu::built) {
+    if (context.on_gpu()) return move_on_gpu(context.queue(), move);
+  }
+  move_on_cpu(context, move);
 }
 
 }  // namespace
@@ -64,6 +68,12 @@ psikern_status psikern_permute_grouped(psikern_context* context, int64_t count,
                                        psikern_scalar beta) {
   return call(__func__, context, [&](const Context& ctx) {
     require_group(ctx, count, items, alpha, beta);
+    if constexpr (gpu::built) {
+      const auto move_of = [&](Index i) {
+        return items[i].plan->move(items[i].in, alpha, beta, items[i].out);
+      };
+      if (ctx.on_gpu()) return move_group_on_gpu(ctx.queue(), count, move_of);
+    }
     for (Index i = 0; i < count; ++i) run(ctx, *items[i].plan, items[i].in, alpha, beta, items[i].out);
   });
 }

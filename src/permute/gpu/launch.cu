@@ -1,0 +1,127 @@
+#include <cuda_pipeline_primitives.h>
+
+#include <memory>
+
+#include "gpu/vendor.hpp"
+#include "permute/gpu/batch.hpp"
+#include "permute/gpu/block.hpp"
+#include "permute/gpu/launch.hpp"
+
+namespace psk::permute {
+namespace {
+
+// Every driver for CUDA 13 takes 32 KiB of arguments; the first ones for CUDA 12 take 4 KiB.
+using GroupBatch = Batch<(CUDART_VERSION >= 13000 ? 32 << 10 : 4 << 10) - 256>;
+
+// Four blocks of 512 fill a multiprocessor; on an H100, ragged shapes lose up to a tenth with 256. Scaling
+// needs twice the registers, and so has half the threads.
+constexpr int resident_blocks = 4;
+template <class Operation>
+constexpr int block_threads = std::is_same_v<Operation, Unchanged> ? 512 : 256;
+
+// An asynchronous copy holds no register, so a block has its whole tile in flight.
+struct CopyToShared {
+  template <class Word>
+  __device__ void operator()(Word* slot, const Word* word) const {
+    if constexpr (alignof(Word) == sizeof(Word) && sizeof(Word) >= 4) {
+      __pipeline_memcpy_async(slot, word, sizeof(Word));
+    } else {
+      *slot = *word;
+    }
+  }
+};
+
+struct MoveWords {
+  Mover mover;
+
+  template <class Word, class Operation>
+  __device__ void operator()(Word /*type*/, const Operation& operation) const {
+    extern __shared__ __align__(128) char shared[];
+    Word* const slots = reinterpret_cast<Word*>(shared);
+    mover.load(slots, CopyToShared{});
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+    mover.store(slots, operation);
+  }
+};
+
+template <class Operation>
+__device__ __forceinline__ void move_tile(const Tiling& tiling, unsigned block, const Operation& operation) {
+  __shared__ Tile tile;
+  if (threadIdx.x == 0) tile = Tile::of(tiling, block);
+  __syncthreads();
+  with_word(tiling, operation, MoveWords{{tiling, tile, threadIdx.x, blockDim.x}});
+}
+
+template <class Operation>
+__global__ __launch_bounds__(block_threads<Operation>,
+                             resident_blocks) void permute_kernel(const __grid_constant__ Tiling tiling,
+                                                                  const Operation operation) {
+  move_tile(tiling, blockIdx.x, operation);
+}
+
+template <class Operation>
+__global__ __launch_bounds__(block_threads<Operation>,
+                             resident_blocks) void group_kernel(const __grid_constant__ GroupBatch batch,
+                                                                const Operation operation) {
+  const auto share = batch.share_of(blockIdx.x);
+  move_tile(share.tiling, share.block, operation);
+}
+
+int blocks_to_fill(const gpu::Queue& queue) { return resident_blocks * queue.limits->multiprocessors; }
+
+template <class Operation>
+void launch(const gpu::Queue& queue, const Move& move) {
+  const Tiling tiling = plan_tiling(move, blocks_to_fill(queue));
+  gpu::launch(queue, permute_kernel<Operation>,
+              {tiling.blocks, block_threads<Operation>, tiling.shared_bytes}, tiling, Operation::of(move));
+}
+
+// Collects moves, and launches them whenever its batch is full.
+template <class Operation>
+class Collector {
+ public:
+  explicit Collector(const gpu::Queue& queue) : queue_(queue) {}
+
+  void add(const Move& move, int blocks_wanted) {
+    const Tiling tiling = plan_tiling(move, blocks_wanted);
+    if (!batch_->has_room(tiling)) flush();
+    if (batch_->empty()) operation_ = Operation::of(move);
+    batch_->add(tiling);
+  }
+
+  void flush() {
+    if (batch_->empty()) return;
+    gpu::launch(queue_, group_kernel<Operation>,
+                {batch_->blocks(), block_threads<Operation>, batch_->shared_bytes()}, *batch_, operation_);
+    batch_->clear();
+  }
+
+ private:
+  const gpu::Queue& queue_;
+  std::unique_ptr<GroupBatch> batch_ = std::make_unique<GroupBatch>();
+  Operation operation_ = {};
+};
+
+}  // namespace
+
+void move_on_gpu(const gpu::Queue& queue, const Move& move) {
+  (move.exact ? launch<Unchanged> : launch<Scalings>)(queue, move);
+}
+
+void move_group_on_gpu(const gpu::Queue& queue, Index count, const std::function<Move(Index)>& move_of) {
+  if (count == 0) return;
+  const auto blocks_wanted = static_cast<int>(ceil_div(Index{blocks_to_fill(queue)}, count));
+  Collector<Unchanged> exact(queue);
+  Collector<Scalings> scaled(queue);
+  for (Index i = 0; i < count; ++i) {
+    const Move move = move_of(i);
+    if (move.layout.size == 0) continue;
+    move.exact ? exact.add(move, blocks_wanted) : scaled.add(move, blocks_wanted);
+  }
+  exact.flush();
+  scaled.flush();
+}
+
+}  // namespace psk::permute

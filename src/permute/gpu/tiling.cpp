@@ -1,0 +1,193 @@
+#include "permute/gpu/tiling.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <utility>
+
+#include "gpu/runtime.hpp"
+#include "permute/gpu/tile_shape.hpp"
+
+namespace psk::permute {
+namespace {
+
+constexpr int widest_word = 16;
+constexpr int most_tile_bytes = 32 << 10;  // with 16 KiB the worst shapes lose a tenth on an H100
+constexpr int fewest_tile_words = 1024;    // two warps to each scheduler of a multiprocessor
+constexpr int bank_row_bytes = 128;
+
+Index address_bits(const Layout& layout) {
+  return reinterpret_cast<Index>(layout.data[written]) | reinterpret_cast<Index>(layout.data[read]);
+}
+
+// An exact move sees the bytes that are consecutive in both arrays as an axis of the widest words possible.
+Axes axes_in_words(const Move& move) {
+  const Layout& layout = move.layout;
+  const Index element = layout.element_size[0];
+  const int first = layout.stride[0][written] == 1 && layout.stride[0][read] == 1 ? 1 : 0;
+  const Index run_bytes = first == 1 ? layout.extent[0] * element : element;
+  Index bits = address_bits(layout) | run_bytes | widest_word;
+  for (int axis = first; axis < layout.rank; ++axis) {
+    bits |= (layout.stride[axis][written] | layout.stride[axis][read]) * element;
+  }
+
+  Axes axes;
+  axes.rank = 0;
+  axes.word_bytes = static_cast<int>(move.exact ? bits & -bits : element);
+  const int shift = __builtin_ctz(axes.word_bytes);
+  const auto add = [&](Index extent, Index out_bytes, Index in_bytes) {
+    const int axis = axes.rank++;
+    axes.extent[axis] = extent;
+    axes.stride[written][axis] = out_bytes >> shift;
+    axes.stride[read][axis] = in_bytes >> shift;
+    axes.order[written][axis] = axes.order[read][axis] = axis;
+  };
+  if (run_bytes > axes.word_bytes || first == layout.rank) {
+    add(run_bytes >> shift, axes.word_bytes, axes.word_bytes);
+  }
+  for (int axis = first; axis < layout.rank; ++axis) {
+    add(layout.extent[axis], layout.stride[axis][written] * element, layout.stride[axis][read] * element);
+  }
+  // Axes along which the input repeats come last.
+  const auto key = [&](int axis) {
+    return static_cast<unsigned long>(magnitude(axes.stride[read][axis])) - 1;
+  };
+  std::sort(axes.order[read], axes.order[read] + axes.rank, [&](int a, int b) { return key(a) < key(b); });
+  return axes;
+}
+
+class Planner {
+ public:
+  Planner(const Axes& axes, int most_words) : axes_(axes), tile_(choose_tile(axes, most_words)) {
+    int splits = 0;
+    for (int axis = 0; axis < axes.rank; ++axis) {
+      tiles_[axis] = ceil_div(axes.extent[axis], tile_.extent[axis]);
+      if (tile_.extent[axis] > 1 && tiles_[axis] > 1) split_[splits++] = axis;
+    }
+    for (const int side : {written, read}) order_tile(side);
+    lay_out_slots();
+  }
+
+  void describe(Tiling& tiling) const {
+    tiling.volume = tile_.volume;
+    tiling.shared_bytes = slots_ * axes_.word_bytes;
+    describe_grid(tiling);
+    for (const int side : {written, read}) describe_walk(side, tiling.walk[side]);
+  }
+
+ private:
+  static constexpr int none = -1;
+
+  bool is_split(int axis) const { return axis == split_[0] || axis == split_[1]; }
+
+  // The first split axis ends the array's run, so nothing is lost by putting the second one last.
+  void order_tile(int side) {
+    int* const begin = order_[side];
+    int* const end = std::copy_if(axes_.order[side], axes_.order[side] + axes_.rank, begin,
+                                  [&](int axis) { return tile_.extent[axis] > 1; });
+    tile_rank_ = static_cast<int>(end - begin);
+    if (split_[1] == none) return;
+    int* const second = std::max(std::find(begin, end, split_[0]), std::find(begin, end, split_[1]));
+    std::rotate(second, second + 1, end);
+  }
+
+  // Shared memory holds the tile in the input's order. The axes that neighbouring threads step along as they
+  // write get odd strides, counted in runs that both orders share, to spread those threads over the banks.
+  void lay_out_slots() {
+    const int lanes = smaller(gpu::warp_size, bank_row_bytes / axes_.word_bytes);
+    bool across_lanes[Axes::capacity] = {};
+    for (int i = 0, words = 1; i < tile_rank_ && words < lanes; ++i) {
+      across_lanes[order_[written][i]] = true;
+      words *= tile_.extent[order_[written][i]];
+    }
+    const bool shared = tile_rank_ > 0 && order_[read][0] == order_[written][0];
+    const int run = shared ? tile_.extent[order_[read][0]] : 1;
+    for (int i = 0; i < tile_rank_; ++i) {
+      const int axis = order_[read][i];
+      // Shorter strides conflict little, and padding them all could add more than a quarter.
+      if (across_lanes[axis] && slots_ >= 8 * run) slots_ = (slots_ / run | 1) * run;
+      slot_stride_[axis] = slots_;
+      slots_ *= tile_.extent[axis];
+    }
+  }
+
+  void describe_walk(int side, Walk& walk) const {
+    walk.first = {};
+    walk.carries = 0;
+    walk.row_split = 0;
+    walk.row = walk.short_row = 2 * max_tile_words;
+    walk.short_volume = tile_.volume;
+    bool row_ended = false;
+    unsigned words = 1;
+    Step span = {};  // of the axis before
+    for (int i = 0; i < tile_rank_; ++i) {
+      const int axis = order_[side][i];
+      const unsigned extent = tile_.extent[axis];
+      const Step step = {static_cast<unsigned>(axes_.stride[side][axis]), slot_stride_[axis]};
+      if (i == 0) {
+        walk.first = step;
+      } else if (step.offset != span.offset || step.slot != span.slot) {
+        walk.carry[walk.carries++] = {Reciprocal::of(words),
+                                      {step.offset - span.offset, step.slot - span.slot}};
+      }
+      if (is_split(axis)) {
+        const auto rest = static_cast<unsigned>(axes_.extent[axis] - (tiles_[axis] - 1) * extent);
+        if (std::exchange(row_ended, true)) {
+          walk.short_volume = words * rest;
+        } else {
+          walk.row_split = axis == split_[0] ? 0 : 1;
+          walk.row = words * extent;
+          walk.short_row = words * rest;
+        }
+      }
+      span = {step.offset * extent, step.slot * extent};
+      words *= extent;
+    }
+    walk.by_row = Reciprocal::of(walk.row);
+  }
+
+  // Blocks are numbered in the output's order, so that those which share a sector of it run together and
+  // their parts meet in the L2 cache.
+  void describe_grid(Tiling& tiling) const {
+    tiling.grid_rank = 0;
+    Index blocks = 1;
+    for (int axis = 0; axis < axes_.rank; ++axis) {
+      if (tiles_[axis] == 1) continue;
+      if ((blocks *= tiles_[axis]) > INT_MAX) refuse("out has too many elements for a GPU");
+      const Index tile_bytes = Index{tile_.extent[axis]} * axes_.word_bytes;
+      tiling.grid[tiling.grid_rank++] = {
+          Divisor::of(tiles_[axis]),
+          (axis == split_[0] ? 1U : 0U) | (axis == split_[1] ? 2U : 0U),
+          {axes_.stride[written][axis] * tile_bytes, axes_.stride[read][axis] * tile_bytes}};
+    }
+    tiling.blocks = static_cast<unsigned>(blocks);
+  }
+
+  const Axes& axes_;
+  TileShape tile_;
+  Index tiles_[Axes::capacity];  // along each axis
+  int split_[2] = {none, none};
+  int tile_rank_ = 0;
+  int order_[2][max_tile_rank];
+  unsigned slot_stride_[Axes::capacity];
+  int slots_ = 1;
+};
+
+}  // namespace
+
+Tiling plan_tiling(const Move& move, int blocks_wanted) {
+  const Axes axes = axes_in_words(move);
+  const Index words = move.layout.size * move.layout.element_size[0] / axes.word_bytes;
+  const int most_words = smaller(most_tile_bytes / axes.word_bytes, max_tile_words);
+  Tiling tiling;
+  std::copy_n(move.layout.data, 2, tiling.data);
+  tiling.dtype = move.dtype;
+  tiling.conj_sign = move.conj_sign;
+  tiling.word_bytes = axes.word_bytes;
+  tiling.aligned = address_bits(move.layout) % axes.word_bytes == 0;
+  const Index tile_words =
+      smaller<Index>(larger<Index>(words / blocks_wanted, fewest_tile_words), most_words);
+  Planner(axes, static_cast<int>(tile_words)).describe(tiling);
+  return tiling;
+}
+
+}  // namespace psk::permute
