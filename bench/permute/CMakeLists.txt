@@ -6,3 +6,4 @@ extern const char* const case_list = R"(@cases@)";
 }
 ]] @ONLY)
 psikern_bench_sources(problems.cpp suite.cpp ${CMAKE_CURRENT_BINARY_DIR}/case_list.cpp)
+target_link_libraries(psikern-bench PRIVATE psikern::cutt)

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "librett.h"
 #include "permute/problems.hpp"
 #include "psikern/permute.hpp"
 #include "run.hpp"
@@ -24,9 +25,12 @@ struct Call {
     psikern::shape strides = {1};
     for (int axis = 1; axis < extents.size(); ++axis)
       strides.push_back(strides[axis - 1] * extents[axis - 1]);
-    const int dtype = problem.element_bytes == 4   ? PSIKERN_FLOAT32
-                      : problem.element_bytes == 8 ? PSIKERN_FLOAT64
-                                                   : PSIKERN_COMPLEX128;
+    static const std::map<int, int> dtypes = {{1, PSIKERN_BYTES1},
+                                              {2, PSIKERN_BYTES2},
+                                              {4, PSIKERN_FLOAT32},
+                                              {8, PSIKERN_FLOAT64},
+                                              {16, PSIKERN_COMPLEX128}};
+    const int dtype = dtypes.at(problem.element_bytes);
     return psikern_make_array(data, dtype, extents.size(), extents.data(), strides.data());
   }
 
@@ -105,6 +109,20 @@ void measure_call(Run& run, Memory& memory, const std::string& group, const Prob
   });
 }
 
+// As TiledArray calls it for every tile. Were a call to fail, the output would be found wrong.
+void measure_librett(Run& run, Memory& memory, const Problem& problem) {
+  measure(run, memory, "librett", problem, 0, 1, [&]() -> Work {
+    return [&memory, tile = problem]() mutable {
+      librettHandle plan = 0;
+      librett_gpuStream_t stream = nullptr;
+      librettPlan(&plan, static_cast<int>(tile.axes.size()), tile.extents.data(), tile.axes.data(),
+                  tile.element_bytes, stream);
+      librettExecute(plan, const_cast<char*>(memory.in()), memory.out());
+      librettDestroy(plan);
+    };
+  });
+}
+
 // Tiles of the given shapes in turn, each with memory and a plan of its own.
 void measure_group(Run& run, Memory& memory, const std::vector<Problem>& shapes) {
   const std::size_t count = run.on_gpu() && !run.quick() ? 1000 : 100;
@@ -150,9 +168,13 @@ void run_suite(Run& run) {
     measure_call(run, memory, problem.set, problem, 1, 0);
     if (problem.set == "tile") {
       tiles.push_back(problem);
+      if (run.on_gpu()) measure_librett(run, memory, problem);
     } else if (problem.element_bytes >= 8 && large++ % 12 == 0) {
       measure_call(run, memory, "scaled", problem, 2, 0);
       measure_call(run, memory, "accumulated", problem, 2, 0.5);
+      for (const int bytes : {1, 2}) {
+        measure_call(run, memory, "narrow", {problem.set, bytes, problem.extents, problem.axes}, 1, 0);
+      }
     }
   }
   measure_group(run, memory, tiles);
