@@ -139,6 +139,28 @@ void pick_elements(const Block& block, const Box& corners, const char* from, cha
   } while (at.next());
 }
 
+// A row too short for a loop of its own: each of its elements is followed through the repeats instead.
+template <int Size>
+void sweep_elements(const Block& block, const Box& corners, const char* from, char* to,
+                    Lookahead& lookahead) {
+  constexpr Index batch = 32;
+  const Loop repeat = block.repeat;
+  const Index columns = block.columns;
+  Walk at(corners);
+  do {
+    for (Index first = 0; first < repeat.extent; first += batch) {
+      const Index count = smaller(batch, repeat.extent - first);
+      for (Index j = 0; j < columns; ++j) {
+        const char* const source = from + at.from + first * repeat.from + block.column_from[j];
+        char* const target = to + at.to + first * repeat.to + j * Size;
+#pragma GCC unroll 4
+        for (Index i = 0; i < count; ++i) std::memcpy(target + i * repeat.to, source + i * repeat.from, Size);
+      }
+      lookahead.report(count * columns * Size);
+    }
+  } while (at.next());
+}
+
 // A memcpy would be split into the narrowest vectors.
 template <int Bytes>
 PSK_FN void copy_chunk(const char* from, char* to) {
@@ -178,6 +200,7 @@ PSK_FN BlockKernel* kernel_for_squares(const Block& block) {
   if constexpr (Size < square_bytes) {
     if (block.piece > Size) return kernel_for_squares<2 * Size>(block);
   }
+  if (block.repeat.extent > 1) return sweep_elements<Size>;
   if (block.rows == 1) return pick_elements<Size>;
   // Two squares at once halve the shuffles and stores. Of bytes they would read too many columns.
   if constexpr (Size > 1 && cpu::lanes<char> >= 2 * square_bytes) {

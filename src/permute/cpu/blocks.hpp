@@ -13,6 +13,7 @@ namespace psk::permute {
 struct Block {
   Index piece;  // bytes that stay together: a power of two, or more than square_bytes
   Index rows, columns;
+  Loop repeat;  // of a single short row; otherwise its extent is 1
   Index row_to[max_tile_extent];
   Index column_from[max_tile_extent];
 };

@@ -14,7 +14,7 @@ namespace {
 constexpr Index streaming_bytes = Index{8} << 20;
 
 // Below this the input is likely to be in the cache already.
-constexpr Index prefetching_bytes = Index{1} << 20;
+constexpr Index prefetching_bytes = Index{4} << 20;
 
 struct Job {
   const Move& move;

@@ -3,6 +3,8 @@
 namespace psk::permute {
 namespace {
 
+constexpr Loop once = {1, 0, 0};
+
 // Rows or columns of a block: axes that follow each other without a gap in one array.
 struct Chain {
   Index Loop::*stride;
@@ -63,6 +65,21 @@ bool find_rectangle(const Box& tile, Index piece, Chain& rows, Chain& columns, u
   return columns.count * piece >= square_bytes && rows.count >= rows_at_once(piece);
 }
 
+// Takes the longest loop that is left, if that makes a better inner loop than the row.
+Loop find_repeat(const Box& tile, Index columns, unsigned& taken) {
+  constexpr Index short_row = 16;
+  int longest = -1;
+  Index extent = 4 * columns;
+  for (int k = 0; k < tile.rank && columns < short_row; ++k) {
+    if ((taken >> k & 1) != 0 || tile.loop[k].extent <= extent) continue;
+    longest = k;
+    extent = tile.loop[k].extent;
+  }
+  if (longest < 0) return once;
+  taken |= 1U << longest;
+  return tile.loop[longest];
+}
+
 }  // namespace
 
 void Shuffle::plan(const Box& tile, Index element_size, cpu::Isa isa) {
@@ -80,6 +97,7 @@ void Shuffle::plan(const Box& tile, Index element_size, cpu::Isa isa) {
   }
 
   block_.piece = piece;
+  block_.repeat = rows.count == 1 && fills_squares(piece) ? find_repeat(tile, columns.count, taken) : once;
   block_.rows = rows.count;
   block_.columns = columns.count;
   rows.tabulate(tile, &Loop::to, block_.row_to);
