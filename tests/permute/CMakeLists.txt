@@ -1,4 +1,4 @@
 psikern_add_tests(permute
-  SOURCES permute_test.cpp refusal_test.cpp scenario.cpp
+  SOURCES cpu_test.cpp permute_test.cpp refusal_test.cpp scenario.cpp
   GPU permute_cuda_test.cpp
   INTERNAL block_test.cpp scenario.cpp)

@@ -1,0 +1,107 @@
+// The paths that only the CPU kernel has. Outputs of 8 MiB or more are written with streaming stores.
+#include "permute/staged.hpp"
+#include "support/backend.hpp"
+#include "support/sparse.hpp"
+
+namespace {
+
+using test::Index;
+using test::Scenario;
+
+void expect_right(const Scenario& scenario, int threads = 3) {
+  psikern::context ctx = test::make_context({}, threads);
+  test::Random random(1);
+  test::Staged staged(ctx, scenario, random);
+  staged.permute();
+  EXPECT_TRUE(staged.is_right());
+}
+
+Scenario shifted(Scenario scenario, Index in_bytes, Index out_bytes) {
+  scenario.in.first += in_bytes;
+  scenario.out.first += out_bytes;
+  return scenario;
+}
+
+// Leaves a gap after each row of a matrix.
+void widen_rows(test::Region& matrix, Index gap, Index element_size) {
+  matrix.strides[0] += gap;
+  matrix.bytes += matrix.extents[0] * gap * element_size;
+}
+
+// Each count of squares in a panel, with and without one pushed back from the edge.
+TEST(CpuPermute, MatricesAroundTheSizesOfSquaresAndPanels) {
+  for (int dtype = PSIKERN_BYTES1; dtype <= PSIKERN_BYTES16; ++dtype) {
+    for (Index columns = 2; columns <= 35; ++columns) {
+      for (const Index rows : {3, 4, 5, 8, 9, 16, 17, 33}) expect_right({dtype, {columns, rows}, {1, 0}});
+    }
+  }
+}
+
+TEST(CpuPermute, SharedRunsOfEveryLengthInBytes) {
+  for (Index run = 2; run <= 400; ++run) {
+    expect_right(shifted({PSIKERN_BYTES1, {9, 11, run}, {1, 0, 2}}, run % 7, run % 5));
+  }
+}
+
+TEST(CpuPermute, RowsOfTwoOrThreeElements) {
+  for (int dtype = PSIKERN_BYTES1; dtype <= PSIKERN_BYTES16; ++dtype) {
+    expect_right({dtype, {3, 777, 2}, {2, 1, 0}});
+    expect_right({dtype, {1500, 3, 3}, {0, 2, 1}});
+  }
+}
+
+TEST(CpuPermute, AxesLongerThanATile) {
+  expect_right({PSIKERN_BYTES1, {2, 1025}, {1, 0}});
+  expect_right({PSIKERN_BYTES1, {1025, 17}, {1, 0}});
+  expect_right({PSIKERN_BYTES4, {3, 2049, 5}, {2, 1, 0}});
+  expect_right({PSIKERN_BYTES8, {2, 3, 8193}, {1, 0, 2}});
+}
+
+TEST(CpuPermute, ThreadsThatStartAtAnyTile) {
+  for (const int threads : {1, 2, 7}) expect_right({PSIKERN_BYTES16, {45, 7, 67, 5}, {2, 1, 3, 0}}, threads);
+}
+
+// Rows of an odd length start at every place in a cache line that their type allows.
+TEST(CpuPermuteLarge, StreamingStoresAtOddAlignments) {
+  expect_right(shifted({PSIKERN_BYTES1, {2903, 2897}, {1, 0}}, 3, 1));
+  expect_right(shifted({PSIKERN_BYTES4, {7, 131, 19, 121}, {1, 3, 2, 0}}, 4, 12));
+  expect_right(shifted({PSIKERN_BYTES8, {1031, 1021}, {1, 0}}, 0, 4));
+  expect_right(shifted({PSIKERN_BYTES16, {37, 3, 4801}, {1, 0, 2}}, 8, 24));
+}
+
+TEST(CpuPermuteLarge, StreamingStoresLeaveTheGapsBetweenRows) {
+  for (const Index row : {3, 9, 75}) {
+    Scenario scenario(PSIKERN_BYTES16, {row, 530000 / row}, {1, 0});
+    widen_rows(scenario.out, 2, 16);
+    expect_right(shifted(scenario, 0, 8));
+  }
+}
+
+TEST(CpuPermuteLarge, ScaledWithAndWithoutStreamingStores) {
+  Scenario scenario = shifted({PSIKERN_COMPLEX64, {1031, 1021}, {1, 0}}, 4, 4);
+  scenario.conjugated = true;
+  scenario.alpha = {0.5, -1};
+  expect_right(scenario);
+  scenario.beta = 2;
+  expect_right(scenario);
+}
+
+// out(i, j) = in[i + 3 j], so only the output takes much memory.
+TEST(CpuPermuteLarge, MoreThanTwoToThe31Elements) {
+  constexpr Index side = 46349;
+  psikern::context ctx = test::make_context();
+  if (ctx.info().isa != PSIKERN_ISA_BASELINE) GTEST_SKIP() << "slow, and the same code for every set";
+  const test::Sparse<unsigned char> out(ctx, side * side);
+  if (!out.allocated()) GTEST_SKIP() << "no room for 2 GiB";
+  std::vector<unsigned char> in(4 * side);
+  for (Index i = 0; i < 4 * side; ++i) in[i] = 1 + i % 251;
+  psikern::permute(ctx, psikern::view(in.data(), {side, side}, {3, 1}), {1, 0},
+                   psikern::view(out.data(), {side, side}));
+  Index wrong = 0;
+  for (Index at = side * side - 1; at >= 0; at -= 1009) {
+    wrong += out.data()[at] != in[at / side + 3 * (at % side)] ? 1 : 0;
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
+}  // namespace
