@@ -55,6 +55,7 @@ void Fft::run(const Queue& queue, int sign, void* work, void* box) const {
   static auto* const run_single = PSK_LOAD(cufft(), cufftExecC2C);
   static auto* const run_double = PSK_LOAD(cufft(), cufftExecZ2Z);
   check(set_stream(plan_, stream_of(queue)), "choosing the stream");
+  // Giving a work area to a plan that needs none can make it fail.
   if (work_bytes_ > 0) check(set_work_area(plan_, work), "setting the work area");
   auto* const narrow = static_cast<cufftComplex*>(box);
   auto* const wide = static_cast<cufftDoubleComplex*>(box);

@@ -8,10 +8,12 @@
 namespace psk::planewave {
 namespace {
 
-// Slabs up to this size stay in the last cache between passes. Larger batches read and write the field less
-// often, so a batch has a few units even if they do not fit.
-constexpr Index cached_batch_bytes = Index{8} << 20;
-constexpr Index few_units = 8;
+// Small batches stay in the caches between the passes, which gains up to 20% on small boxes. Large ones read
+// and write the field less often, which counts for more once four units overflow the caches anyway.
+Index best_batch(Index unit_bytes, Index parts) {
+  constexpr Index mebibyte = Index{1} << 20;
+  return larger<Index>(parts * mebibyte / unit_bytes, 4 * unit_bytes <= 6 * mebibyte ? 4 : 8);
+}
 
 // Hands out consecutive pieces of a block whose address is not known yet.
 struct Cursor {
@@ -87,8 +89,7 @@ class Schedule {
     const Index budget = context_.scratch_budget(needed * pass_.workspace_bytes + unit_bytes_);
     pass_.parts = static_cast<int>(smaller(wanted, (budget - unit_bytes_) / pass_.workspace_bytes));
     const Index fitting = (budget - pass_.parts * pass_.workspace_bytes) / unit_bytes_;
-    const Index best =
-        std::max({cached_batch_bytes / unit_bytes_, few_units, ceil_div(Index{pass_.parts}, runs_)});
+    const Index best = larger(best_batch(unit_bytes_, pass_.parts), ceil_div(Index{pass_.parts}, runs_));
     batch_ = even_batch(units, std::min({fitting, best, max_batch}));
   }
 

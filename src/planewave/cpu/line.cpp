@@ -10,7 +10,7 @@
 namespace psk::planewave {
 namespace {
 
-// Cycles per element of a stage, by radix; the long ones run out of registers.
+// Estimated cycles per element of a stage, by radix; the long ones run out of registers.
 constexpr double stage_cost[max_cpu_radix + 1] = {0,   0,   2.4, 2.4, 2.4, 2.7, 2.7, 3.8, 2.9,
                                                   3.9, 3.7, 6.0, 3.7, 7.0, 5.6, 4.9, 4.6};
 constexpr double twiddle_cost = 0.9;

@@ -1,11 +1,48 @@
 #include "planewave/cpu/sphere.hpp"
 
+#include <algorithm>
 #include <climits>
 
 namespace psk::planewave {
 namespace {
 
 constexpr int empty = -1;
+
+struct Column {
+  const Site* begin;
+  const Site* end;
+  int index;  // in a slab
+};
+
+// By x, then y.
+std::vector<Column> columns_of(const Sites& sites) {
+  std::vector<Column> columns;
+  for (const Site& site : sites.list) {
+    const Site* const last = columns.empty() ? nullptr : columns.back().begin;
+    if (last == nullptr || site.h[y_axis] != last->h[y_axis] || site.h[x_axis] != last->h[x_axis]) {
+      columns.push_back({&site, &site, 0});
+    }
+    ++columns.back().end;
+  }
+  return columns;
+}
+
+// Columns that follow each other in a slab should share the cache lines of their coefficients, whatever order
+// the caller keeps those in. So they go by the entry nearest to z = 0.
+std::vector<Column*> in_slab_order(std::vector<Column>& columns) {
+  std::vector<std::pair<int, Column*>> keyed;
+  keyed.reserve(columns.size());
+  for (Column& column : columns) {
+    const Site* const central = std::min_element(column.begin, column.end, [](const Site& a, const Site& b) {
+      return magnitude(a.h[z_axis]) < magnitude(b.h[z_axis]);
+    });
+    keyed.emplace_back(central->entry, &column);
+  }
+  std::sort(keyed.begin(), keyed.end());
+  std::vector<Column*> order(keyed.size());
+  std::transform(keyed.begin(), keyed.end(), order.begin(), [](const auto& pair) { return pair.second; });
+  return order;
+}
 
 // Appends the tables of one line whose index i is kept at place[i], or nowhere.
 void add_line(const Line& line, const std::vector<int>& place, int zeros, int unwanted,
@@ -18,20 +55,9 @@ void add_line(const Line& line, const std::vector<int>& place, int zeros, int un
 
 CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Line& along_y, const Line& along_x)
     : Sphere(sites) {
-  std::vector<Site> columns;
-  entries_.reserve(sites.list.size());
-  for (const Site& site : sites.list) {
-    if (columns.empty() || site.h[y_axis] != columns.back().h[y_axis] ||
-        site.h[x_axis] != columns.back().h[x_axis]) {
-      columns.push_back(site);
-      column_start_.push_back(static_cast<int>(entries_.size()));
-    }
-    entries_.push_back({site.entry, slot_of(site.h[z_axis], box.extent[z_axis])});
-  }
-  column_start_.push_back(static_cast<int>(entries_.size()));
-
   const int ny = box.extent[y_axis];
   const int nx = box.extent[x_axis];
+  std::vector<Column> columns = columns_of(sites);
   layout_.columns = static_cast<int>(columns.size());
   // Odd pitches spread strided accesses over the sets of the caches.
   layout_.slab_elements = round_up(layout_.columns, max_lanes) + 3;
@@ -39,13 +65,23 @@ CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Line& along_y, co
   if (Index{nx + 2} * layout_.line_pitch > INT_MAX)
     refuse("a plane of ", nx, " by ", ny, " points is too large");
 
+  entries_.reserve(sites.list.size());
+  for (Column* column : in_slab_order(columns)) {
+    column->index = static_cast<int>(column_start_.size());
+    column_start_.push_back(static_cast<int>(entries_.size()));
+    for (const Site* site = column->begin; site != column->end; ++site) {
+      entries_.push_back({site->entry, slot_of(site->h[z_axis], box.extent[z_axis])});
+    }
+  }
+  column_start_.push_back(static_cast<int>(entries_.size()));
+
   std::vector<int> line_at(nx, empty);
-  for (int column = 0; column < layout_.columns; ++layout_.lines) {
-    const int h = columns[column].h[x_axis];
+  for (auto column = columns.begin(); column != columns.end(); ++layout_.lines) {
+    const int h = column->begin->h[x_axis];
     line_at[slot_of(h, nx)] = layout_.lines * layout_.line_pitch;
     std::vector<int> column_at(ny, empty);
-    for (; column < layout_.columns && columns[column].h[x_axis] == h; ++column) {
-      column_at[slot_of(columns[column].h[y_axis], ny)] = column;
+    for (; column != columns.end() && column->begin->h[x_axis] == h; ++column) {
+      column_at[slot_of(column->begin->h[y_axis], ny)] = column->index;
     }
     add_line(along_y, column_at, layout_.slab_elements - 2, layout_.slab_elements - 1, y_reads_, y_writes_);
   }
