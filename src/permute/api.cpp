@@ -68,12 +68,10 @@ psikern_status psikern_permute_grouped(psikern_context* context, int64_t count,
                                        psikern_scalar beta) {
   return call(__func__, context, [&](const Context& ctx) {
     require_group(ctx, count, items, alpha, beta);
+    const auto move_of = [&](Index i) { return items[i].plan->move(items[i].in, alpha, beta, items[i].out); };
     if constexpr (gpu::built) {
-      const auto move_of = [&](Index i) {
-        return items[i].plan->move(items[i].in, alpha, beta, items[i].out);
-      };
       if (ctx.on_gpu()) return move_group_on_gpu(ctx.queue(), count, move_of);
     }
-    for (Index i = 0; i < count; ++i) run(ctx, *items[i].plan, items[i].in, alpha, beta, items[i].out);
+    move_group_on_cpu(ctx, count, move_of);
   });
 }

@@ -1,6 +1,8 @@
 // A checked permutation as the back ends receive it, and its arithmetic.
 #pragma once
 
+#include <functional>
+
 #include "core/layout.hpp"
 
 namespace psk {
@@ -52,5 +54,8 @@ struct Scaling {
 };
 
 void move_on_cpu(const Context& context, const Move& move);
+
+// move_of(0) to move_of(count - 1), which may be empty. move_of is called from any thread and must not throw.
+void move_group_on_cpu(const Context& context, Index count, const std::function<Move(Index)>& move_of);
 
 }  // namespace psk::permute

@@ -1,4 +1,6 @@
 // The paths that only the CPU kernel has. Outputs of 8 MiB or more are written with streaming stores.
+#include <deque>
+
 #include "permute/staged.hpp"
 #include "support/backend.hpp"
 #include "support/sparse.hpp"
@@ -84,6 +86,25 @@ TEST(CpuPermuteLarge, ScaledWithAndWithoutStreamingStores) {
   expect_right(scenario);
   scenario.beta = 2;
   expect_right(scenario);
+}
+
+// Accumulating shows a tile that was moved twice, as well as one that was missed.
+TEST(CpuPermuteLarge, GroupsOfLargeSmallAndEmptyTilesAreSharedAmongThreads) {
+  for (const double beta : {0, 2}) {
+    psikern::context ctx = test::make_context();
+    test::Random random(2);
+    std::deque<test::Staged> tiles;
+    std::vector<psikern::permutation> plans;
+    std::vector<psikern::permute_item> items;
+    for (Index i = 0; i <= 60; ++i) {
+      Scenario scenario(PSIKERN_COMPLEX128, {i == 7 ? 1001 : i % 20 * 3, 5, 49}, {2, 1, 0});
+      scenario.beta = beta;
+      test::Staged& tile = tiles.emplace_back(ctx, scenario, random);
+      items.push_back(tile.item(plans.emplace_back(tile.plan())));
+    }
+    psikern::permute_grouped(ctx, items, 1, beta);
+    for (const test::Staged& tile : tiles) EXPECT_TRUE(tile.is_right());
+  }
 }
 
 // out(i, j) = in[i + 3 j], so only the output takes much memory.

@@ -1,8 +1,7 @@
 // A move on the CPU, tile by tile. A tile is shuffled straight into the output where that is small and only
 // bits move. Otherwise it is shuffled into a stage in the cache, and drained from there in whole runs.
-#include "permute/move.hpp"
+#include "permute/cpu/move.hpp"
 
-#include "context/context.hpp"
 #include "cpu/threads.hpp"
 #include "permute/cpu/drain.hpp"
 #include "permute/cpu/shuffle.hpp"
@@ -92,7 +91,7 @@ __attribute__((noinline)) void move_staged_tiles(const Job& job, cpu::Range tile
 
 }  // namespace
 
-void move_on_cpu(const Context& context, const Move& move) {
+void move_on_threads(int threads, cpu::Isa isa, const Move& move, Index call_bytes) {
   const Layout& layout = move.layout;
   const Index size = layout.element_size[0];
   Box whole;
@@ -101,23 +100,22 @@ void move_on_cpu(const Context& context, const Move& move) {
     whole.add({layout.extent[k], layout.stride[k][1] * size, layout.stride[k][0] * size});
     longest = larger(longest, layout.extent[k]);
   }
-  const Index bytes = layout.size * size;
+  const Index bytes = bytes_of(move);
   const bool contiguous = whole.loop[0].to == size;
   const bool reads_out = move.beta.re != 0 || move.beta.im != 0;
-  const bool streaming = contiguous && !reads_out && bytes >= streaming_bytes;
+  const bool streaming = contiguous && !reads_out && call_bytes >= streaming_bytes;
   const bool staged = streaming || !contiguous || !move.exact;
   if (!staged && bytes <= max_tile_bytes && longest <= max_tile_extent) {
     Shuffle shuffle;
     Lookahead none;
-    shuffle.plan(whole, size, context.isa());
+    shuffle.plan(whole, size, isa);
     return shuffle.run(layout.data[1], layout.data[0], none);
   }
 
   const Tiling tiling(whole, size);
-  const Job job = {move, tiling, context.isa(), size, staged, streaming, bytes >= prefetching_bytes};
+  const Job job = {move, tiling, isa, size, staged, streaming, call_bytes >= prefetching_bytes};
 
-  const int parts =
-      static_cast<int>(smaller<Index>(cpu::parts_for(context.threads(), bytes), tiling.count()));
+  const int parts = static_cast<int>(smaller<Index>(cpu::parts_for(threads, bytes), tiling.count()));
   cpu::parallel(parts, [&](int part) {
     const cpu::Range tiles = cpu::share(tiling.count(), parts, part);
     if (staged) return move_staged_tiles(job, tiles);

@@ -5,9 +5,9 @@
 
 namespace psk::permute {
 
-// A tile, its stage and the next tile stay in a second-level cache of 256 KiB. Larger tiles measured no
-// faster.
-constexpr Index max_tile_bytes = Index{64} << 10;
+// A tile, its stage and the next tile stay in a second-level cache of 512 KiB. Reversals of axes measured a
+// tenth slower with 64 KiB and with 192 KiB.
+constexpr Index max_tile_bytes = Index{96} << 10;
 
 // A tile is no longer than this along an axis, unless both arrays are contiguous there.
 constexpr Index max_tile_extent = 1024;
