@@ -100,13 +100,15 @@ class Gamma {
   Index position_;
 };
 
+Array from_band(const Array& array, Index first) { return array.slice(0, first, array.extent[0] - first); }
+
 void band_norms(Context& context, const Array& psi, const Gamma& half, const Array& norms, Then then) {
   with_floating(psi.dtype, [&](auto type) {
     using T = decltype(type);
     const Index done = norms_of_whole_bands(context, half.norm<T>(psi, norms), psi, then);
     if (done == psi.extent[0]) return;
-    const Array rest = psi.slice(0, done, psi.extent[0] - done);
-    const Array their_norms = norms.slice(0, done, rest.extent[0]);
+    const Array rest = from_band(psi, done);
+    const Array their_norms = from_band(norms, done);
     reduce(context, Over::all_but_first, half.norm<T>(rest, their_norms), rest);
     if (then == Then::normalize) map(context, Normalize<T>{}, rest, spread_bands(their_norms, rest));
   });
@@ -226,7 +228,11 @@ psikern_status psikern_band_residual(psikern_context* context, const psikern_arr
     const Gamma half(gamma, out);
     with_floating(out.dtype, [&](auto type) {
       using T = decltype(type);
-      reduce(ctx, Over::all_but_first, Residual<T>{half.norm<T>(out, lengths)}, out, h, s, e);
+      const Index done = residuals_of_whole_bands(ctx, half.norm<T>(out, lengths), out, h, s, e);
+      if (done == out.extent[0]) return;
+      const Array rest = from_band(out, done);
+      reduce(ctx, Over::all_but_first, Residual<T>{half.norm<T>(rest, from_band(lengths, done))}, rest,
+             from_band(h, done), from_band(s, done), from_band(e, done));
     });
   });
 }

@@ -153,6 +153,17 @@ struct Residual : Norm<T> {
   }
 };
 
+// Residual, with the sum of SumOfSquares.
+template <class T>
+struct ResidualAndSquares {
+  using Operands = typename Residual<T>::Operands;
+  using Total = Sums<1>;
+  PSK_FN void operator()(Total& total, T& residual, T hpsi, T spsi, RealOf<T> energy) const {
+    residual = hpsi - energy * spsi;
+    SumOfSquares<T>{}(total, residual);
+  }
+};
+
 }  // namespace psk
 
 #define PSK_BAND_MAPS(X) \

@@ -6,30 +6,43 @@
 namespace psk {
 namespace {
 
+template <class T>
+constexpr bool is_double = std::is_same_v<RealOf<T>, double>;
+
+// body(isa, range) on each thread, for equally many bands. Returns how many that makes.
+template <class Body>
+Index share_bands(const Context& context, const Traversal& bands, const Body& body) {
+  const int parts = cpu::parts_for(context.threads(), bands.bytes());
+  const Index each = bands.results / parts;
+  if (each == 0) return 0;
+  cpu::with_isa(context.isa(), [&](auto isa) {
+    cpu::parallel(parts, [&](int part) { body(isa, cpu::Range{part * each, (part + 1) * each}); });
+  });
+  return parts * each;
+}
+
+template <cpu::Isa Set, class Reduction>
+auto total_of(const Reduction& reduction, const Traversal& bands, Index band) {
+  typename Reduction::Total total = {};
+  cpu::reduce_range<Set>(reduction, bands, band, {0, bands.layout.size}, total);
+  return total;
+}
+
+// Between the bounds no square has overflowed, and those that have underflowed do not count. Beyond them the
+// band is summed again.
 template <cpu::Isa Set, class T>
-double length_of(const Norm<T>& norm, const Traversal& bands, Index band) {
-  const cpu::Range all = {0, bands.layout.size};
-  if constexpr (std::is_same_v<RealOf<T>, double>) {
-    // Between these bounds no square has overflowed, and those that have underflowed do not count.
-    Sums<1> plain = {};
-    cpu::reduce_range<Set>(SumOfSquares<T>{}, bands, band, all, plain);
-    if (0x1p-900 < plain.part[0] && plain.part[0] < 0x1p900)
-      return norm.length({{0, plain.part[0], 0}}, band);
-  }
-  typename Norm<T>::Total total = {};
-  cpu::reduce_range<Set>(norm, bands, band, all, total);
-  return norm.length(total, band);
+double length_from(Sums<1> squares, const Norm<T>& norm, const Traversal& bands, Index band) {
+  const double sum = squares.part[0];
+  const bool ordinary = 0x1p-900 < sum && sum < 0x1p900;
+  return norm.length(ordinary ? Sums<3>{{0, sum, 0}} : total_of<Set>(norm, bands, band), band);
 }
 
 template <cpu::Isa Set, class T>
-void take_bands(const Norm<T>& norm, const Traversal& bands, cpu::Range range, Then then) {
-  Traversal one = bands;
-  for (Index band = range.begin; band < range.end; ++band) {
-    const double length = length_of<Set>(norm, bands, band);
-    norm.results.store(band, length);
-    if (then == Then::stop) continue;
-    one.layout.data[0] = bands.layout.data[0] + band * bands.result_step[0];
-    cpu::map_range<Set>(Rescale<T>::by(length), one, {0, one.layout.size});
+double length_of(const Norm<T>& norm, const Traversal& bands, Index band) {
+  if constexpr (is_double<T>) {
+    return length_from<Set>(total_of<Set>(SumOfSquares<T>{}, bands, band), norm, bands, band);
+  } else {
+    return norm.length(total_of<Set>(norm, bands, band), band);
   }
 }
 
@@ -49,19 +62,41 @@ Index norms_of_whole_bands(const Context& context, const Norm<T>& norm, const Ar
       return bands.results;
     }
   }
-  const int parts = cpu::parts_for(context.threads(), bands.bytes());
-  const Index each = bands.results / parts;
-  if (each == 0) return 0;
-  cpu::with_isa(context.isa(), [&](auto isa) {
-    cpu::parallel(parts, [&](int part) {
-      take_bands<decltype(isa)::value>(norm, bands, {part * each, (part + 1) * each}, then);
-    });
+  return share_bands(context, bands, [&](auto isa, cpu::Range range) {
+    constexpr cpu::Isa set = decltype(isa)::value;
+    Traversal one = bands;
+    for (Index band = range.begin; band < range.end; ++band) {
+      const double length = length_of<set>(norm, bands, band);
+      norm.results.store(band, length);
+      if (then == Then::stop) continue;
+      one.layout.data[0] = bands.layout.data[0] + band * bands.result_step[0];
+      cpu::map_range<set>(Rescale<T>::by(length), one, {0, one.layout.size});
+    }
   });
-  return parts * each;
 }
 
-#define PSK_WHOLE_BANDS(...) \
-  template Index norms_of_whole_bands(const Context&, const __VA_ARGS__&, const Array&, Then);
+template <class T>
+Index residuals_of_whole_bands(const Context& context, const Norm<T>& norm, const Array& residuals,
+                               const Array& hpsi, const Array& spsi, const Array& energies) {
+  if constexpr (is_double<T>) {
+    if (context.on_gpu() || residuals.empty()) return 0;
+    const Traversal operands({&residuals, &hpsi, &spsi, &energies}, true);
+    const Traversal bands({&residuals}, true);
+    return share_bands(context, operands, [&](auto isa, cpu::Range range) {
+      constexpr cpu::Isa set = decltype(isa)::value;
+      for (Index band = range.begin; band < range.end; ++band) {
+        const Sums<1> squares = total_of<set>(ResidualAndSquares<T>{}, operands, band);
+        norm.results.store(band, length_from<set>(squares, norm, bands, band));
+      }
+    });
+  }
+  return 0;
+}
+
+#define PSK_WHOLE_BANDS(...)                                                                              \
+  template Index norms_of_whole_bands(const Context&, const __VA_ARGS__&, const Array&, Then);            \
+  template Index residuals_of_whole_bands(const Context&, const __VA_ARGS__&, const Array&, const Array&, \
+                                          const Array&, const Array&);
 PSK_EACH_TYPE(PSK_WHOLE_BANDS, Norm)
 
 }  // namespace psk

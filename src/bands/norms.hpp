@@ -1,5 +1,6 @@
-// Norms of bands that each stay with one CPU thread or one GPU block, so that normalising a band finds it in
-// cache.
+// Norms of bands that each stay with one CPU thread or one GPU block, where a second pass finds them in
+// cache. The two functions for whole bands take as many of the first bands as gain by that, and return their
+// number.
 #pragma once
 
 #include "context/context.hpp"
@@ -10,9 +11,13 @@ namespace psk {
 
 enum class Then { stop, normalize };
 
-// Takes as many of the first bands as gain by it, and returns their number.
 template <class T>
 Index norms_of_whole_bands(const Context& context, const Norm<T>& norm, const Array& psi, Then then);
+
+// The arrays are the operands of Residual.
+template <class T>
+Index residuals_of_whole_bands(const Context& context, const Norm<T>& norm, const Array& residuals,
+                               const Array& hpsi, const Array& spsi, const Array& energies);
 
 template <class T>
 void normalize_on_gpu(const gpu::Queue& queue, const Norm<T>& norm, const Traversal& bands);

@@ -93,13 +93,22 @@ void expect_normalized(Index bands, Index waves, const std::vector<int>& exponen
     values[i] = std::ldexp(value, exponent(i / waves));
     expected[i] = value / length;
   }
-  buffer<R> psi(ctx, {bands, waves}, values);
   buffer<R> norms(ctx, bands);
+  const auto expect_norms = [&](const char* call) {
+    std::vector<R> lengths = norms.download(ctx);
+    for (Index band = 0; band < bands; ++band) lengths[band] = std::ldexp(lengths[band], -exponent(band));
+    EXPECT_TRUE(test::close(lengths, Doubles(bands, length), 2 * test::epsilon<R>))
+        << call << " of " << bands << " x " << waves;
+    norms.clear(ctx);
+  };
+  // The residual 0 - (-1) values, in place.
+  buffer<R> psi(ctx, {bands, waves}, std::vector<R>(values.size()));
+  psikern::band_residual(ctx, psi, buffer<R>(ctx, {bands, waves}, values),
+                         vector_of(ctx, std::vector<R>(bands, -1)), psi, norms, gamma);
+  expect_norms("band_residual");
   psikern::band_normalize(ctx, psi, norms, gamma);
+  expect_norms("band_normalize");
   EXPECT_TRUE(test::close(psi.download(ctx), expected, 4 * test::epsilon<R>)) << bands << " x " << waves;
-  std::vector<R> lengths = norms.download(ctx);
-  for (Index band = 0; band < bands; ++band) lengths[band] = std::ldexp(lengths[band], -exponent(band));
-  EXPECT_TRUE(test::close(lengths, Doubles(bands, length), 2 * test::epsilon<R>)) << bands << " x " << waves;
 }
 
 void expect_normalized(Index bands, Index waves) {
