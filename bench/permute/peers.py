@@ -79,8 +79,14 @@ def load_peer(name: str) -> Peer:
             module.Tensor.copy_,
             module.cuda.synchronize,
         )
-    wait = module.cuda.Device().synchronize if name == "cupy" else lambda: None
-    return Peer(module, module.random.default_rng(1).random, module.transpose, module.copyto, wait)
+    random = module.random.default_rng(1).random
+    if name == "cupy":
+        # An assignment skips the checks that cupy.copyto makes in Python.
+        def assign(target: Any, source: Any) -> None:
+            target[...] = source
+
+        return Peer(module, random, module.ndarray.transpose, assign, module.cuda.Device().synchronize)
+    return Peer(module, random, module.transpose, module.copyto, lambda: None)
 
 
 def measure(peer: Peer, cases: list[Case], samples: int, calls: int) -> list[dict[str, Any]]:
