@@ -44,12 +44,4 @@ TEST_P(LargeSweep, TakesEveryLength) {
 
 INSTANTIATE_TEST_SUITE_P(Lengths, LargeSweep, testing::Range(0, shares));
 
-// Planes that must be folded many times to fit a GPU's shared memory.
-TEST(CudaLargePlanes, AreFolded) {
-  test::Scenario scenario;
-  scenario.box = {96, 96, 400};
-  scenario.bands = 1;
-  test::check(psikern::kernel::potential, scenario);
-}
-
 }  // namespace

@@ -71,7 +71,7 @@ int column_registers(const Shape& shape) {
   return longest_radix(z, z.stages) * shape.real_bytes / 2 + 32;
 }
 
-// The weights are a least-squares fit to 260 timings of double-precision shapes on an H100, good to 7%.
+// The weights are a least-squares fit to 405 timings of double-precision shapes on an H100, good to 6%.
 double predicted_time(const Shape& shape) {
   const KernelTraits traits = traits_of(shape.kernel);
   Work work;
@@ -82,12 +82,14 @@ double predicted_time(const Shape& shape) {
   const double directions = traits.forward && traits.back ? 2 : 1;
   const double blocks = shape.plane_blocks;
   const int folds = shape.line[y_axis].folds;
+  const double warps = static_cast<double>(shape.plane_threads) / gpu::warp_size;
   const double per_block =
-      directions * size * (1.83 * work.accesses + 1.02 * work.arithmetic + 4.5 * work.serial / blocks) +
-      60 * work.loads / blocks + 0.58 * spilled_registers(shape) * shape.plane_threads;
-  const double lone_block = blocks == 1 ? 0.64 * directions * size : 0;
+      directions * size *
+          (0.97 * work.accesses + 1.2 * work.arithmetic + work.serial * (3.5 / blocks + 0.4 * warps)) +
+      28 * work.loads / blocks + 6.5 * spilled_registers(shape) * warps;
+  const double barriers = 0.96 * directions * traits.waves * size / blocks;
   const double unfolding = traits.back ? traits.waves * size * (folds == 1 ? 1.6 : 2.3 + 0.33 * folds) : 0;
-  return per_block / (shape.line[y_axis].length * shape.line[x_axis].length) + lone_block + unfolding;
+  return per_block / (shape.line[y_axis].length * shape.line[x_axis].length) + barriers + unfolding;
 }
 
 }  // namespace psk::planewave
