@@ -160,10 +160,12 @@ view<const T> as_view(const std::vector<T, Allocator>& values) {
   return {values.data(), values.size()};
 }
 
-/// Anything shaped like std::mdspan, with a strided layout and a plain pointer as its data handle.
+/// Anything shaped like std::mdspan, with a strided layout and plain access through a pointer.
 template <class Mdspan, class Pointer = std::decay_t<decltype(std::declval<const Mdspan&>().data_handle())>>
 view<std::remove_pointer_t<Pointer>> as_view(const Mdspan& array) {
   static_assert(std::is_pointer_v<Pointer>, "the data handle must be a pointer");
+  static_assert(std::is_lvalue_reference_v<typename Mdspan::reference>,
+                "an accessor that computes its values would be bypassed; see psikern::conjugated");
   shape extents;
   shape strides;
   for (decltype(array.rank()) axis = 0; axis != array.rank(); ++axis) {

@@ -86,7 +86,11 @@ void Context::release(const Block& block) noexcept {
   if (block.data == nullptr) return;
   if (allocator_.release == nullptr) return psk::release(device_, block.data);
   // If the wait fails the device has failed, and no work is left to wait for.
-  if (on_gpu()) (void)guard("releasing scratch memory", [&] { gpu::synchronize(queue_); });
+  if (on_gpu())
+    (void)guard("releasing scratch memory", [&] {
+      const gpu::CurrentDevice current(device_.index);
+      gpu::synchronize(queue_);
+    });
   allocator_.release(allocator_.user, block.data, block.bytes);
 }
 

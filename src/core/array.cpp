@@ -74,6 +74,8 @@ Array checked_array(const psikern_array* descriptor, const char* name) {
   if (given.flags > (PSIKERN_CONJUGATED | PSIKERN_READ_ONLY))
     refuse(name, " has unknown flags ", given.flags);
 
+  if (given.reserved != 0) refuse(name, ".reserved is ", given.reserved, ", expected 0");
+
   Array array;
   array.name = name;
   array.data = static_cast<char*>(given.data);

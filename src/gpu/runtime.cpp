@@ -106,7 +106,7 @@ CurrentDevice::CurrentDevice(int device) {
 }
 
 CurrentDevice::~CurrentDevice() {
-  if (restore_ >= 0) (void)cudaSetDevice(restore_);
+  if (restore_ >= 0 && cudaSetDevice(restore_) != cudaSuccess) (void)cudaGetLastError();
 }
 
 OwnStream::OwnStream() {

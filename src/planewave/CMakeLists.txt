@@ -1,5 +1,5 @@
 psikern_library_sources(
-  HOST box.cpp operators_api.cpp plans_api.cpp cpu/grid.cpp cpu/line.cpp cpu/sphere.cpp
+  HOST box.cpp operators_api.cpp plans_api.cpp cpu/grid.cpp cpu/line.cpp cpu/schedule.cpp cpu/sphere.cpp
        gpu/cost.cpp gpu/fused.cpp gpu/planner.cpp gpu/sphere.cpp
   CPU cpu/columns.cpp cpu/planes.cpp cpu/stages.cpp
   GPU gpu/compiled.cpp gpu/general.cpp gpu/grid.cpp gpu/program.cpp gpu/steps.cu

@@ -3,6 +3,13 @@
 
 #include "core/complex.hpp"
 
+// g++ stops inlining lambdas once a file has grown, and a butterfly with a call in it is three times slower.
+#ifdef __CUDACC__
+#define PSK_INLINED
+#else
+#define PSK_INLINED __attribute__((always_inline))
+#endif
+
 namespace psk::planewave {
 
 template <int Value>
@@ -105,15 +112,15 @@ PSK_FN void odd_prime_transform(Complex<T> (&x)[N]) {
   constexpr int half = N / 2;
   Complex<T> y[N];
   y[0] = x[0];
-  unrolled<half + 1, 1>([&](auto index) {
+  unrolled<half + 1, 1>([&](auto index) PSK_INLINED {
     constexpr int j = decltype(index)::value;
     sum_and_difference<(Nonzero >> j & 1U) != 0, (Nonzero >> (N - j) & 1U) != 0>(x[j], x[N - j]);
     y[0] += x[j];
   });
-  unrolled<half + 1, 1>([&](auto output) {
+  unrolled<half + 1, 1>([&](auto output) PSK_INLINED {
     Complex<T> even = x[0];
     Complex<T> odd = {};
-    unrolled<half + 1, 1>([&](auto index) {
+    unrolled<half + 1, 1>([&](auto index) PSK_INLINED {
       constexpr int j = decltype(index)::value;
       constexpr Complex<Real> w = convert<Complex<Real>>(unit_root(Index{j} * decltype(output)::value, N));
       even += Complex<T>{x[j].re * w.re, x[j].im * w.re};
@@ -139,22 +146,22 @@ PSK_FN void butterfly(Complex<T> (&x)[N]) {
       odd_prime_transform<Real, N, Nonzero>(x);
     } else {
       Complex<T> rows[first][rest];
-      unrolled<rest>([&](auto column) {
+      unrolled<rest>([&](auto column) PSK_INLINED {
         Complex<T> part[first];
-        unrolled<first>([&](auto j) {
+        unrolled<first>([&](auto j) PSK_INLINED {
           constexpr int at = split_of(N).input(decltype(column)::value, decltype(j)::value);
           part[decltype(j)::value] = x[at];
         });
         butterfly<Real, split_of(N).nonzero_inputs(Nonzero, decltype(column)::value)>(part);
-        unrolled<first>([&](auto row) {
+        unrolled<first>([&](auto row) PSK_INLINED {
           constexpr int a = decltype(row)::value;
           constexpr int k = decltype(column)::value;
           rows[a][k] = rotated < Real, split_of(N).twiddled() ? a * k : 0, N > (part[a]);
         });
       });
-      unrolled<first>([&](auto row) {
+      unrolled<first>([&](auto row) PSK_INLINED {
         butterfly<Real>(rows[decltype(row)::value]);
-        unrolled<rest>([&](auto b) {
+        unrolled<rest>([&](auto b) PSK_INLINED {
           constexpr int at = split_of(N).output(decltype(row)::value, decltype(b)::value);
           x[at] = rows[decltype(row)::value][decltype(b)::value];
         });

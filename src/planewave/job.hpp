@@ -19,6 +19,13 @@ struct Job {
   Sink out[2];
 };
 
+// `count` dense fields, one for each unit, with the components and the precision of `model`.
+constexpr Field dense_fields(void* data, Index nz, Index ny, Index nx, const Field& model, Index count) {
+  const Index points = nz * ny * nx;
+  return {data,           {ny * nx, nx, 1},       points, model.per_unit * points,
+          model.per_unit, model.per_unit * count, 1,      model.wide};
+}
+
 // A run of units that are in scratch memory together.
 struct Batch {
   Index first, count;

@@ -82,14 +82,13 @@ class UnitReader {
   PSK_FN Complex<Real> operator()(int entry) const {
     const bool mirrored = entry >= psi_.count;
     const int wave = mirrored ? entry - psi_.count : entry;
-    const auto sign = static_cast<Real>(wave == psi_.origin ? 0
-                                        : mirrored          ? -psi_.conj_sign
-                                                            : psi_.conj_sign);
+    const auto sign = static_cast<Real>(mirrored ? -psi_.conj_sign : psi_.conj_sign);
     const Index at = wave * psi_.wave_stride;
     Complex<Real> a = {};
     Complex<Real> b = {};
     if (entry >= 0 && has_first_) a = first_[at];
     if (entry >= 0 && has_second_) b = first_[at + psi_.band_stride];
+    if (wave == psi_.origin) a.im = b.im = 0;
     return {a.re - sign * b.im, sign * a.im + b.re};
   }
 
@@ -131,9 +130,11 @@ struct Sink {
   PSK_FN void put_pair(const Units& units, Index unit, int wave, const Complex<Real>* packed) const {
     const Complex<Real> here = Real{0.5} * packed[wave];
     const Complex<Real> there = Real{0.5} * conj(packed[wave == out.origin ? wave : out.count + wave]);
-    put(2 * unit, wave, here + there);
-    if (2 * unit + 1 < units.bands)
-      put(2 * unit + 1, wave, Complex<Real>{here.im - there.im, there.re - here.re});
+    const Complex<Real> parted[] = {here + there, {here.im - there.im, there.re - here.re}};
+    for (int i = 0; i < 2 && 2 * unit + i < units.bands; ++i) {
+      put(2 * unit + i, wave, parted[i]);
+      if (wave == out.origin) out.at<Real>(2 * unit + i, wave).im = 0;
+    }
   }
 
   // A sink that keeps whole transforms in `packed`, as (unit, entry), for put_pair.

@@ -28,8 +28,8 @@ class Grid {
   virtual ~Grid() = default;
 
   virtual std::unique_ptr<Sphere> make_sphere(Sites sites) const = 0;
-  // Returns a PSIKERN_PATH_* value.
-  virtual int prepare(Kernel kernel, bool within_bound) const = 0;
+  // For one sphere, or if that is null for all within the bound. Returns a PSIKERN_PATH_* value.
+  virtual int prepare(Kernel kernel, const Sphere* sphere) const = 0;
   // The job has at least one unit, and its spheres come from this grid.
   virtual void run(Context& context, const Job& job) const = 0;
 

@@ -8,10 +8,10 @@ using namespace psk::planewave;
 
 namespace {
 
-void prepare(const Grid& grid, int32_t kernel, bool within_bound, int32_t* path) {
+void prepare(const Grid& grid, int32_t kernel, const Sphere* sphere, int32_t* path) {
   if (kernel < 0 || kernel >= kernel_count)
     refuse("kernel is ", kernel, ", expected a PSIKERN_KERNEL_* value");
-  const int taken = grid.prepare(static_cast<Kernel>(kernel), within_bound);
+  const int taken = grid.prepare(static_cast<Kernel>(kernel), sphere);
   if (path != nullptr) *path = taken;
 }
 
@@ -48,13 +48,13 @@ psikern_status psikern_sphere_create(const psikern_grid* grid, const psikern_arr
 void psikern_sphere_destroy(psikern_sphere* sphere) { delete sphere; }
 
 psikern_status psikern_grid_prepare(const psikern_grid* grid, int32_t kernel, int32_t* path) {
-  return guard(__func__, [&] { prepare(*dereference(grid, "grid").plan, kernel, true, path); });
+  return guard(__func__, [&] { prepare(*dereference(grid, "grid").plan, kernel, nullptr, path); });
 }
 
 psikern_status psikern_sphere_prepare(const psikern_sphere* sphere, int32_t kernel, int32_t* path) {
   return guard(__func__, [&] {
     const psikern_sphere& given = dereference(sphere, "sphere");
-    prepare(*given.grid, kernel, given.plan->within_bound, path);
+    prepare(*given.grid, kernel, given.plan.get(), path);
   });
 }
 

@@ -30,6 +30,7 @@ std::string complaint_after(Change change) {
 }
 
 TEST(Arguments, NameWhatIsWrongWithADescriptor) {
+  EXPECT_EQ(complaint_after([](auto& a) { a.reserved = 7; }), "f: x.reserved is 7, expected 0");
   EXPECT_EQ(complaint_after([](auto& a) { a.dtype = 0; }), "f: x has the unknown element type 0");
   EXPECT_EQ(complaint_after([](auto& a) { a.rank = 33; }), "f: x has rank 33; ranks go from 0 to 32");
   EXPECT_EQ(complaint_after([](auto& a) { a.extents[1] = -3; }), "f: x has extent -3 on axis 1");

@@ -7,6 +7,7 @@
 namespace {
 
 struct ColumnMajorSpan {
+  using reference = float&;
   float* elements;
   float* data_handle() const { return elements; }
   static constexpr std::size_t rank() { return 2; }

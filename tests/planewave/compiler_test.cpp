@@ -84,6 +84,13 @@ TEST_F(KernelCache, ReturnsOnlyWhatIsWhole) {
   }
 }
 
+TEST_F(KernelCache, ServesAnotherProcessThatHasNoCompiler) {
+  const gpu::Program program = {"extern \"C\" __global__ void shared_on_disk() {}", {}};
+  EXPECT_EXIT(_exit(gpu::cached_cubin(program, 90) ? 0 : 1), testing::ExitedWithCode(0), "");
+  setenv("PSIKERN_NVRTC", "libpsikern-no-such-library.so", 1);
+  EXPECT_TRUE(gpu::cached_cubin(program, 90).has_value());
+}
+
 TEST_F(KernelCache, CompilesWhereTheFolderCannotBeWrittenAndRemembers) {
   std::ofstream(folder_) << "a file in the folder's place";
   const gpu::Program program = {"extern \"C\" __global__ void remembered() {}", {}};

@@ -56,7 +56,7 @@ class HostGrid : public Grid {
   std::unique_ptr<Sphere> make_sphere(Sites sites) const override {
     return std::make_unique<GpuSphere>(box, std::move(sites));
   }
-  int prepare(Kernel /*kernel*/, bool /*within_bound*/) const override { return PSIKERN_PATH_PRUNED; }
+  int prepare(Kernel /*kernel*/, const Sphere* /*sphere*/) const override { return PSIKERN_PATH_PRUNED; }
   void run(psk::Context& context, const Job& job) const override {
     ASSERT_EQ(job.kernel, kernels_->shape.kernel);
     kernels_->run(context, job);

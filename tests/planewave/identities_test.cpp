@@ -54,6 +54,16 @@ TEST(Identities, AHalfSphereCountsItsOriginOnce) {
   EXPECT_EQ(psi.download(ctx), (Values{0.5, 1.0}));
 }
 
+TEST(Identities, AHalfSphereIgnoresTheImaginaryPartOfItsOrigin) {
+  psikern::context ctx = test::make_context();
+  const test::Waves waves = {{12, 15, 20}, {{0, 0, 0}}, true};
+  buffer<Wide> psi(ctx, {2, 1}, {{1, std::nan("")}, {2, 5}});
+  psikern::apply_potential(ctx, test::make_sphere({ctx, waves.box}, waves),
+                           buffer<double>(ctx, waves.box, std::vector(3600, 1.0)), psi, psi,
+                           {buffer<double>(ctx, 1, {3.0})});
+  EXPECT_TRUE(test::close(psi.download(ctx), Values{4.0, 8.0}, 1e-15));
+}
+
 TEST(Identities, TheSpinorOneIPointsAlongY) {
   psikern::context ctx = test::make_context();
   const test::Waves waves = {{12, 15, 20}, {{0, 0, 0}}};

@@ -73,11 +73,26 @@ TEST(Operators, TakeAnyNumberOfBandsAndThreads) {
   }
 }
 
+// Threads take bands of their own where these divide evenly, and otherwise share each run of planes.
+TEST(CpuOperators, ShareTheirWorkAmongManyThreads) {
+  Scenario scenario;
+  scenario.box = {9, 8, 120};
+  scenario.bands = 14;
+  for (const int threads : {2, 7, 11, 13}) {
+    scenario.seed = scenario.threads = threads;
+    check_outlines(scenario, {Outline::ball});
+  }
+  scenario.threads = 3;
+  scenario.spins = 2;
+  scenario.layout = test::Layout::scattered;
+  scenario.grid.precision = psikern::precision::float32;
+  test::check_all(scenario);
+}
+
 TEST(Operators, TakeMoreBandsThanOneBatchHolds) {
   Scenario scenario;
   scenario.box = {4, 3, 5};
   scenario.bands = 1031;
-  scenario.threads = 7;
   check_outlines(scenario, {Outline::ball});
 }
 

@@ -135,14 +135,16 @@ class Checker {
     const Operand v = random_array(kind, {components, s_.box[0], s_.box[1], s_.box[2]});
     const Values product = times_potential(conjugate(v.values), sum_waves(waves_, psi_.values));
 
-    const Waves others = make_waves(s_.box, Outline::ragged, false, random_);
+    const bool stays_real = s_.gamma && kind == Kind::real && components == 1;
+    const Waves others = make_waves(s_.box, Outline::ragged,
+                                    stays_real && s_.seed % 2 == 1 && s_.outline != Outline::ball, random_);
     const Values elsewhere = project_on_waves(others, product);
     const Operand fresh =
         array(Kind::complex, with_bands({others.count()}), Values(elsewhere.size(), nan<Wide>()));
     psikern::apply_potential(ctx_, sphere_, v.conjugated(), psi_.descriptor, fresh.descriptor,
                              {std::nullopt, 0.0, make_sphere(grid_, others)});
     expect(fresh, elsewhere);
-    if (s_.gamma && (kind == Kind::complex || components == 4)) return;
+    if (s_.gamma && !stays_real) return;
 
     const Values here = project_on_waves(waves_, product);
     const Operand kinetic = random_array(Kind::real, {waves_.count()});
@@ -151,6 +153,7 @@ class Checker {
       Values expected = here;
       for (std::size_t i = 0; i < expected.size(); ++i) {
         expected[i] += beta * out.values[i] + kinetic.values[i % waves_.miller.size()] * psi_.values[i];
+        if (s_.gamma && waves_.miller[i % waves_.miller.size()] == Triple{}) expected[i].imag(0);
       }
       psikern::apply_potential(ctx_, sphere_, v.conjugated(), psi_.descriptor, out.descriptor,
                                {kinetic.descriptor, beta});

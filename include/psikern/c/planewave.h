@@ -5,7 +5,8 @@
  * single band may be given as psi(G). They are complex, in the precision of the grid. Fields end in the
  * axes (n1, n2, n3). Any strides are allowed, and outputs overlap nothing unless a function says so.
  *
- * The operators work through the bands in batches that fit the context's scratch limit, and do not wait. */
+ * The operators work through the bands in batches that fit the context's scratch limit, and do not wait,
+ * except that a first call with given plans may compile a kernel or upload a table. */
 #ifndef PSIKERN_C_PLANEWAVE_H
 #define PSIKERN_C_PLANEWAVE_H
 
@@ -69,7 +70,7 @@ enum {
   PSIKERN_PATH_PRUNED = 1,   /* fused, and skips the empty part of the box */
   PSIKERN_PATH_UNPRUNED = 2, /* GPU: fused, for a sphere beyond the grid's bound */
   /* Slower: an extent has a prime factor above 13 or, on a GPU, the box is too large for the fused kernels
-   * or NVRTC is missing. A GPU then uses cuFFT. */
+   * or NVRTC is missing. A GPU then uses cuFFT; the CPU spends p operations a point on a prime p. */
   PSIKERN_PATH_GENERAL = 3
 };
 

@@ -60,4 +60,10 @@ class Line {
 template <cpu::Isa, class Real>
 void run_line(const Stages& stages, const void* in, const int* from, void* work, void* out, const int* to);
 
+// The same with the density's step taken in the last stage, whose radix is at most max_cpu_radix:
+// sums[i] += weight.re Re^2 + weight.im Im^2 of result i, where `sums` are Vector<Real>.
+template <cpu::Isa, class Real>
+void add_squared_line(const Stages& stages, const void* in, const int* from, void* work, Complex<Real> weight,
+                      void* sums);
+
 }  // namespace psk::planewave

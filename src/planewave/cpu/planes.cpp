@@ -124,7 +124,6 @@ class Planes : Workspace<Real> {
 
   // The field's values are fetched for the first unit that uses them, and delivered after the last.
   void run_rows(Index run, Index unit, bool first, bool last) const {
-    const Stages& stages = pass.stages[x_axis];
     const Index field_unit = traits_.per_unit ? pass.batch.first + unit : 0;
     const Complex<Real> factor = weight(unit);
     for (int y = 0; y < rows_; ++y) {
@@ -132,16 +131,26 @@ class Planes : Workspace<Real> {
       if (first && traits_.back) read(run, field_unit, y, values);
       if (first && traits_.accumulates())
         std::memset(values, 0, sizeof(Vector) * traits_.components * length_);
-      for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave) {
-        const Side& side = pass.in[wave];
-        this->transform(x_axis, this->plane(side) + y, side.layout.x_reads, this->line(wave), stages.outputs);
-      }
-      with_kernel(job_.kernel, [&](auto tag) { step<decltype(tag)::value>(values, factor); });
-      for (int wave = 0; wave < traits_.waves && traits_.back; ++wave) {
-        const Side& side = pass.out[wave];
-        this->transform(x_axis, this->line(wave), stages.inputs, this->plane(side) + y, side.layout.x_writes);
-      }
+      run_row(y, values, factor);
       if (last && !traits_.back) write(run, field_unit, y, values);
+    }
+  }
+
+  void run_row(int y, Vector* values, Complex<Real> factor) const {
+    const Stages& stages = pass.stages[x_axis];
+    if (job_.kernel == Kernel::density && stages.list[stages.count - 1].radix <= max_cpu_radix) {
+      const Side& side = pass.in[0];
+      return add_squared_line<cpu::this_isa>(stages, this->plane(side) + y, side.layout.x_reads,
+                                             this->line(2), factor, values);
+    }
+    for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave) {
+      const Side& side = pass.in[wave];
+      this->transform(x_axis, this->plane(side) + y, side.layout.x_reads, this->line(wave), stages.outputs);
+    }
+    with_kernel(job_.kernel, [&](auto tag) { step<decltype(tag)::value>(values, factor); });
+    for (int wave = 0; wave < traits_.waves && traits_.back; ++wave) {
+      const Side& side = pass.out[wave];
+      this->transform(x_axis, this->line(wave), stages.inputs, this->plane(side) + y, side.layout.x_writes);
     }
   }
 

@@ -2,6 +2,7 @@
 #include "cpu/target.hpp"
 #include "planewave/butterfly.hpp"
 #include "planewave/cpu/line.hpp"
+#include "planewave/pointwise.hpp"
 
 namespace psk::planewave {
 namespace {
@@ -34,8 +35,8 @@ PSK_FN void prefetch_neighbours(const T* in, const int* from) {
 }
 
 template <class Real, int Radix, bool Twiddled>
-__attribute__((flatten, noinline)) void fixed_stage(const Stage& stage, const Element<Real>* in,
-                                                    const int* from, Element<Real>* out, const int* to) {
+__attribute__((noinline)) void fixed_stage(const Stage& stage, const Element<Real>* in, const int* from,
+                                           Element<Real>* out, const int* to) {
   const auto* twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
   for (int left = stage.butterflies; left > 0; --left, from += Radix, to += Radix) {
     Element<Real> x[Radix];
@@ -80,13 +81,47 @@ void general_stage(const Stage& stage, const Element<Real>* in, const int* from,
   }
 }
 
-template <class Real, int Radix = 1>
-PSK_FN void dispatch(const Stage& stage, const Element<Real>* in, const int* from, Element<Real>* out,
-                     const int* to) {
+template <class Real, int Radix>
+__attribute__((noinline)) void squaring_stage(const Stage& stage, const Element<Real>* in, const int* from,
+                                              Complex<Real> weight, cpu::Vector<Real>* sums, const int* to) {
+  const Element<Real> weights = {cpu::splat(weight.re), cpu::splat(weight.im)};
+  for (int left = stage.butterflies; left > 0; --left, from += Radix, to += Radix) {
+    Element<Real> x[Radix];
+    PSK_UNROLL
+    for (int j = 0; j < Radix; ++j) assign<Real>(x[j], in[from[j]]);
+    butterfly<Real>(x);
+    PSK_UNROLL
+    for (int j = 0; j < Radix; ++j) at_point<Kernel::density>(&x[j], &sums[to[j]], weights);
+  }
+}
+
+// visit(Constant<radix>{})
+template <int Radix = 1, class Visit>
+PSK_FN void with_radix(int radix, Visit visit) {
   if constexpr (Radix <= max_cpu_radix) {
-    if (stage.radix != Radix) return dispatch<Real, Radix + 1>(stage, in, from, out, to);
-    if (stage.twiddles != nullptr) return fixed_stage<Real, Radix, true>(stage, in, from, out, to);
-    fixed_stage<Real, Radix, false>(stage, in, from, out, to);
+    if (radix == Radix) return visit(Constant<Radix>{});
+    with_radix<Radix + 1>(radix, visit);
+  }
+}
+
+// The first `count` stages. Only the line's last one writes to `out`.
+template <class Real>
+void run_stages(const Stages& stages, int count, const Element<Real>* in, const int* from,
+                Element<Real>* work, Element<Real>* out, const int* to) {
+  for (int i = 0; i < count; ++i, in = work) {
+    const Stage& stage = stages.list[i];
+    const bool last = i == stages.count - 1;
+    Element<Real>* const target = last ? out : work;
+    const int* const reads = i == 0 ? from : stage.places;
+    const int* const writes = last ? to : stage.places;
+    if (stage.radix > max_cpu_radix) {
+      general_stage<Real>(stage, in, reads, work + Index{stage.radix} * stage.butterflies, target, writes);
+    }
+    with_radix(stage.radix, [&](auto radix) {
+      constexpr int r = decltype(radix)::value;
+      (stage.twiddles != nullptr ? fixed_stage<Real, r, true> : fixed_stage<Real, r, false>)(stage, in, reads,
+                                                                                             target, writes);
+    });
   }
 }
 
@@ -94,27 +129,30 @@ PSK_FN void dispatch(const Stage& stage, const Element<Real>* in, const int* fro
 
 template <cpu::Isa, class Real>
 void run_line(const Stages& stages, const void* in, const int* from, void* work, void* out, const int* to) {
-  auto* const buffer = static_cast<Element<Real>*>(work);
-  const auto* source = static_cast<const Element<Real>*>(in);
-  for (int i = 0; i < stages.count; ++i) {
-    const Stage& stage = stages.list[i];
-    const bool last = i == stages.count - 1;
-    Element<Real>* const target = last ? static_cast<Element<Real>*>(out) : buffer;
-    const int* const reads = i == 0 ? from : stage.places;
-    const int* const writes = last ? to : stage.places;
-    if (stage.radix > max_cpu_radix) {
-      general_stage<Real>(stage, source, reads, buffer + Index{stage.radix} * stage.butterflies, target,
-                          writes);
-    } else {
-      dispatch<Real>(stage, source, reads, target, writes);
-    }
-    source = buffer;
-  }
+  run_stages<Real>(stages, stages.count, static_cast<const Element<Real>*>(in), from,
+                   static_cast<Element<Real>*>(work), static_cast<Element<Real>*>(out), to);
 }
 
-template void run_line<cpu::this_isa, float>(const Stages&, const void*, const int*, void*, void*,
-                                             const int*);
-template void run_line<cpu::this_isa, double>(const Stages&, const void*, const int*, void*, void*,
-                                              const int*);
+template <cpu::Isa, class Real>
+void add_squared_line(const Stages& stages, const void* in, const int* from, void* work, Complex<Real> weight,
+                      void* sums) {
+  const Stage& last = stages.list[stages.count - 1];
+  const bool alone = stages.count == 1;
+  run_stages<Real>(stages, stages.count - 1, static_cast<const Element<Real>*>(in), from,
+                   static_cast<Element<Real>*>(work), nullptr, nullptr);
+  with_radix(last.radix, [&](auto radix) {
+    squaring_stage<Real, decltype(radix)::value>(last, static_cast<const Element<Real>*>(alone ? in : work),
+                                                 alone ? from : last.places, weight,
+                                                 static_cast<cpu::Vector<Real>*>(sums), stages.outputs);
+  });
+}
+
+#define PSK_INSTANTIATE(Real)                                                                       \
+  template void run_line<cpu::this_isa, Real>(const Stages&, const void*, const int*, void*, void*, \
+                                              const int*);                                          \
+  template void add_squared_line<cpu::this_isa>(const Stages&, const void*, const int*, void*,      \
+                                                Complex<Real>, void*)
+PSK_INSTANTIATE(float);
+PSK_INSTANTIATE(double);
 
 }  // namespace psk::planewave

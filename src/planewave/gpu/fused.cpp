@@ -120,12 +120,7 @@ class FusedKernels::Schedule {
     }
     if (traits_.back) planes_.out_runs = out_->runs.data();
     packed_ = next;
-    const Index points = extents_.points();
-    const Index components = traits_.components;
-    planes_.partial_sums = {next,       {Index{extents_.y} * extents_.x, extents_.x, 1},
-                            points,     components * points,
-                            components, components * groups_,
-                            1,          job_.field.wide};
+    planes_.partial_sums = dense_fields(next, extents_.z, extents_.y, extents_.x, job_.field, groups_ - 1);
   }
 
   ColumnArguments column_arguments(Batch batch, const WindowTables& tables, void* slabs) const {

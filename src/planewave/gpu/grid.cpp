@@ -40,9 +40,13 @@ class GpuGrid : public Grid {
     return sphere;
   }
 
-  int prepare(Kernel kernel, bool within_bound) const override {
-    if (fused(OwnContext(device.index).get(), kernel, within_bound) == nullptr) return PSIKERN_PATH_GENERAL;
-    return within_bound ? PSIKERN_PATH_PRUNED : PSIKERN_PATH_UNPRUNED;
+  int prepare(Kernel kernel, const Sphere* sphere) const override {
+    const OwnContext context(device.index);
+    const bool pruned = sphere == nullptr || sphere->within_bound;
+    if (fused(context.get(), kernel, pruned) != nullptr)
+      return pruned ? PSIKERN_PATH_PRUNED : PSIKERN_PATH_UNPRUNED;
+    if (sphere != nullptr) static_cast<const GpuSphere*>(sphere)->points(context.get());
+    return PSIKERN_PATH_GENERAL;
   }
 
   void run(Context& context, const Job& job) const override {
