@@ -28,15 +28,15 @@ std::vector<Column> columns_of(const Sites& sites) {
 }
 
 // Columns that follow each other in a slab should share the cache lines of their coefficients, whatever order
-// the caller keeps those in. So they go by the entry nearest to z = 0.
-std::vector<Column*> in_slab_order(std::vector<Column>& columns) {
+// the caller keeps those in. So they go by the entry nearest to z = 0, with mirror images in reverse.
+std::vector<Column*> in_slab_order(std::vector<Column>& columns, int count) {
   std::vector<std::pair<int, Column*>> keyed;
   keyed.reserve(columns.size());
   for (Column& column : columns) {
     const Site* const central = std::min_element(column.begin, column.end, [](const Site& a, const Site& b) {
       return magnitude(a.h[z_axis]) < magnitude(b.h[z_axis]);
     });
-    keyed.emplace_back(central->entry, &column);
+    keyed.emplace_back(central->entry < count ? central->entry : count - 1 - central->entry, &column);
   }
   std::sort(keyed.begin(), keyed.end());
   std::vector<Column*> order(keyed.size());
@@ -66,7 +66,7 @@ CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Line& along_y, co
     refuse("a plane of ", nx, " by ", ny, " points is too large");
 
   entries_.reserve(sites.list.size());
-  for (Column* column : in_slab_order(columns)) {
+  for (Column* column : in_slab_order(columns, count)) {
     column->index = static_cast<int>(column_start_.size());
     column_start_.push_back(static_cast<int>(entries_.size()));
     for (const Site* site = column->begin; site != column->end; ++site) {
