@@ -37,7 +37,10 @@ template <class T>
 void normalize_on_gpu(const gpu::Queue& queue, const Norm<T>& norm, const Traversal& bands) {
   const gpu::Tiling tiling(bands.layout, gpu::lane_shape(typename Norm<T>::Operands{}));
   constexpr Index no_partials = 0;  // and so one team for each band
-  const gpu::Teams teams(tiling, bands.results, queue.limits->multiprocessors, no_partials);
+  gpu::Teams teams(tiling, bands.results, queue.limits->multiprocessors, no_partials);
+  // With a longer band in each warp, those in flight would not stay in the L2 cache until they are rescaled.
+  constexpr Index most_bytes_for_a_warp = 4096;
+  if (bands.layout.size * Index{sizeof(T)} > most_bytes_for_a_warp) teams.team_bits = gpu::block_bits;
   gpu::launch(queue, normalize_kernel<T>, gpu::blocks_of_threads(teams.blocks()), norm,
               PieceOf<Norm<T>>(bands, tiling, 0), PieceOf<Rescale<T>>(bands, tiling, 0), teams);
 }

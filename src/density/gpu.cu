@@ -6,7 +6,7 @@ namespace psk::density {
 namespace {
 
 // At 128 bytes each, these hide the latency of memory. More only shorten each team's share of the bands.
-constexpr int wanted_threads_per_multiprocessor = 512;
+constexpr int wanted_threads_per_multiprocessor = 256;
 
 template <class Term, class Tune>
 __global__ void __launch_bounds__(block_threads)

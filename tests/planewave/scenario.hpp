@@ -32,7 +32,7 @@ psikern::sphere make_sphere(const psikern::grid& grid, const Waves& waves);
 
 // Runs the kernel through its public call, with every form that the scenario allows, against the reference.
 // Scratch memory starts as NaN.
-void check(psikern::kernel kernel, const Scenario& scenario);
+void check(psikern::kernel which, const Scenario& scenario);
 
 // Every kernel that the scenario's number of spins allows.
 void check_all(const Scenario& scenario);

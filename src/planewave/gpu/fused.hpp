@@ -11,7 +11,7 @@ namespace psk::planewave {
 // A subclass launches the kernels: on a GPU or, in tests, as loops on the host.
 class FusedKernels {
  public:
-  FusedKernels(const Context& context, const Shape& shape, bool pruned, int multiprocessors);
+  FusedKernels(const Context& context, const Shape& chosen, bool pruned, int multiprocessors);
   virtual ~FusedKernels() = default;
 
   void run(Context& context, const Job& job) const;
