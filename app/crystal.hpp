@@ -69,7 +69,7 @@ struct Crystal {
   }
 };
 
-// In electrons/bohr^3. The components are (n) or (n, mz).
+// In electrons/bohr^3. The components are (n), (n, mz) or (n, mx, my, mz); or one spin channel alone.
 struct Density {
   std::int64_t components;
   Box box;

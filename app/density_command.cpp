@@ -27,17 +27,6 @@ double integral(const Density& density, std::int64_t component, double volume) {
   return static_cast<double>(std::accumulate(first, first + points, 0.0L) * volume / points);
 }
 
-// Over all components together, since the magnetisation alone may vanish.
-double relative_error(const Density& density, const Density& reference) {
-  double difference = 0;
-  double norm = 0;
-  for (std::size_t i = 0; i < density.values.size(); ++i) {
-    difference += std::pow(density.values[i] - reference.values[i], 2);
-    norm += std::pow(reference.values[i], 2);
-  }
-  return std::sqrt(difference / norm);
-}
-
 void require_finite(const qe::Run& run, const Density& density) {
   if (!std::all_of(density.values.begin(), density.values.end(), [](double x) { return std::isfinite(x); })) {
     throw FileError(run.xml_file, "the density overflows: the weights or the coefficients are far too large");
@@ -91,7 +80,7 @@ ExitStatus run_density(const DensityOptions& options) {
   print_run(run);
   print_field("back end", describe(ctx));
   const DensityBuilder builder(ctx, run);
-  const Density density = builder.from_wavefunctions();
+  const Density density = builder.from_band_sum(band_sum(ctx, builder.smooth_grid(), run));
   require_finite(run, density);
   print_integrals(run, density);
 

@@ -95,7 +95,8 @@ WavefunctionFile::WavefunctionFile(const Run& run, std::int64_t k_point, int spi
     : file_(open(run, wavefunction_stem(run, k_point, spin),
                  "the run may have been saved without wavefunctions (see disk_io in pw.x's input)")),
       box_(run.smooth_box),
-      plane_waves_(run.k_points.at(k_point).plane_waves) {
+      plane_waves_(run.k_points.at(k_point).plane_waves),
+      band_length_(run.spinor_components() * plane_waves_) {
   const auto point = file_.read<KPointRecord>("the header");
   require_match(file_, "the k-point's number", point.number, static_cast<double>(k_point + 1));
   require_match(file_, "the spin", point.spin, spin + 1);
@@ -107,13 +108,13 @@ WavefunctionFile::WavefunctionFile(const Run& run, std::int64_t k_point, int spi
 
   const auto sizes = file_.read<SizesRecord>("the sizes");
   require_match(file_, "the number of plane waves", sizes.plane_waves, static_cast<double>(plane_waves_));
-  require_match(file_, "the number of spinor components", sizes.spinor_components, 1);
+  require_match(file_, "the number of spinor components", sizes.spinor_components, run.spinor_components());
   require_match(file_, "the number of bands", sizes.bands, static_cast<double>(run.bands));
   check_reciprocal_cell(file_, run);
 
   miller_position_ = file_.position();
   file_.require_remaining(RecordFile::framed(plane_waves_ * miller_bytes) +
-                          run.bands * RecordFile::framed(plane_waves_ * coefficient_bytes));
+                          run.bands * RecordFile::framed(band_length_ * coefficient_bytes));
 }
 
 std::vector<Miller> WavefunctionFile::read_miller() {
@@ -123,10 +124,10 @@ std::vector<Miller> WavefunctionFile::read_miller() {
 
 void WavefunctionFile::read_bands(std::int64_t first, std::int64_t count, Complex* coefficients) {
   file_.seek(miller_position_ + RecordFile::framed(plane_waves_ * miller_bytes) +
-             first * RecordFile::framed(plane_waves_ * coefficient_bytes));
+             first * RecordFile::framed(band_length_ * coefficient_bytes));
   for (std::int64_t band = 0; band < count; ++band) {
-    read_coefficient_record(file_, text("band {}", first + band + 1), plane_waves_,
-                            coefficients + band * plane_waves_);
+    read_coefficient_record(file_, text("band {}", first + band + 1), band_length_,
+                            coefficients + band * band_length_);
   }
 }
 
@@ -134,7 +135,7 @@ StoredDensity read_stored_density(const Run& run) {
   RecordFile file = open(run, "charge-density", "--check needs QE's own density");
   const auto header = file.read<DensityRecord>("the header");
   require_match(file, "gamma_only", header.gamma_only != 0, run.gamma_only);
-  require_match(file, "the number of components", header.components, run.spins);
+  require_match(file, "the number of components", header.components, run.components());
   const std::int64_t count = header.plane_waves;
   if (count < 1 || count > point_count(run.dense_box)) {
     throw FileError(file.path(),
@@ -142,11 +143,11 @@ StoredDensity read_stored_density(const Run& run) {
   }
   check_reciprocal_cell(file, run);
   file.require_remaining(RecordFile::framed(count * miller_bytes) +
-                         run.spins * RecordFile::framed(count * coefficient_bytes));
+                         run.components() * RecordFile::framed(count * coefficient_bytes));
 
   StoredDensity stored = {file.path(), read_miller_record(file, count, run.dense_box),
-                          std::vector<Complex>(run.spins * count)};
-  for (int component = 0; component < run.spins; ++component) {
+                          std::vector<Complex>(run.components() * count)};
+  for (int component = 0; component < run.components(); ++component) {
     read_coefficient_record(file, text("component {}", component + 1), count,
                             stored.coefficients.data() + component * count);
   }

@@ -12,6 +12,7 @@
 namespace app::qe {
 
 // The bands of one k-point and spin. K-points, spins and bands are counted from 0.
+// Any thread may use an object, one at a time; different objects may be used at once.
 class WavefunctionFile {
  public:
   // Reads only the header.
@@ -20,19 +21,22 @@ class WavefunctionFile {
   const std::filesystem::path& path() const { return file_.path(); }
   std::int64_t plane_waves() const { return plane_waves_; }
 
+  // Half of the sphere in a gamma-only run.
   std::vector<Miller> read_miller();
 
-  // Fills coefficients(band, G) for `count` bands from `first`.
+  // Fills coefficients(band, spinor component, G) for `count` bands from `first`, and refuses any that are
+  // not finite.
   void read_bands(std::int64_t first, std::int64_t count, std::complex<double>* coefficients);
 
  private:
   RecordFile file_;
   Box box_;
   std::int64_t plane_waves_;
+  std::int64_t band_length_;
   std::int64_t miller_position_ = 0;
 };
 
-// n(r) = sum_G n(G) exp(iG.r), and likewise mz.
+// n(r) = sum_G n(G) exp(iG.r), and likewise the magnetisation. A gamma-only run stores half of the sphere.
 struct StoredDensity {
   std::filesystem::path path;
   std::vector<Miller> miller;

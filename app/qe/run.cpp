@@ -125,14 +125,24 @@ std::int64_t read_band_count(const Element& bands, int spins) {
   return up;
 }
 
+std::vector<double> read_fermi_levels(const Element& bands, int spins) {
+  if (spins == 2 && bands.has("two_fermi_energies")) return bands.value("two_fermi_energies").reals(2);
+  for (const char* name : {"fermi_energy", "highestOccupiedLevel"}) {
+    if (bands.has(name)) return std::vector<double>(spins, bands.value(name).real());
+  }
+  return {};
+}
+
 void read_bands(const Element& bands, double alat, Run& run) {
   run.bands = read_band_count(bands, run.spins);
   run.electrons = bands.value("nelec").real();
+  run.fermi_levels = read_fermi_levels(bands, run.spins);
   for (const Element& energies : counted(bands, "ks_energies", bands.value("nks"))) {
     const Element point = energies.child("k_point");
     run.k_points.push_back({scaled(point.value().vector(), two_pi / alat), point.attribute("weight").real(),
                             energies.value("npw").integer(1, most_plane_waves),
-                            energies.value("occupations").reals(run.spins * run.bands)});
+                            energies.value("occupations").reals(run.spins * run.bands),
+                            energies.value("eigenvalues").reals(run.spins * run.bands)});
   }
 }
 
@@ -158,6 +168,9 @@ Run read_run(const std::filesystem::path& path) {
   const Element magnetization = output.child("magnetization");
   run.spins = magnetization.value("lsda").flag() ? 2 : 1;
   run.spinors = magnetization.value("noncolin").flag();
+  if (run.spinors && run.spins == 2) magnetization.refuse("has both lsda and noncolin");
+  run.magnetic = run.spins == 2 || (run.spinors && magnetization.has("do_magnetization") &&
+                                    magnetization.value("do_magnetization").flag());
 
   read_basis(output.child("basis_set"), run);
   if (has_variable_cell(root)) run.density_cutoff = HUGE_VAL;

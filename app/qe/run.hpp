@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "crystal.hpp"
@@ -14,6 +15,7 @@ struct KPoint {
   double weight;  // holds the factor 2 of an unpolarised run
   std::int64_t plane_waves;
   std::vector<double> occupations;  // (spin, band); smearing can take them outside [0, 1]
+  std::vector<double> energies;     // (spin, band)
 };
 
 struct Run {
@@ -24,12 +26,24 @@ struct Run {
   double density_cutoff;  // on |G|^2 / 2; infinite if the plane waves need not fill a sphere
   bool gamma_only;
   bool spinors;
+  bool magnetic;       // collinear spin, or spinors with a magnetisation
   bool augmented;      // ultrasoft or PAW: the band sum is not the whole density
   int spins;           // 2 with collinear spin, otherwise 1
   std::int64_t bands;  // for each spin
   double electrons;
   std::vector<KPoint> k_points;
 
+  // One for each spin, or none if the XML has none. The two differ only when the total magnetisation was
+  // fixed. With fixed occupations they are the highest occupied level.
+  std::vector<double> fermi_levels;
+
+  // Why QE's stored density need not be the band sum of the stored wavefunctions, augmentation apart: a
+  // clause for the message of a comparison that failed. Empty if no reason is known.
+  std::string stored_density_caveat;
+
+  // Of the density: (n), (n, mz) or (n, mx, my, mz).
+  int components() const { return magnetic ? 2 * spinor_components() : 1; }
+  int spinor_components() const { return spinors ? 2 : 1; }
   std::filesystem::path folder() const { return xml_file.parent_path(); }
   std::int64_t k_point_count() const { return static_cast<std::int64_t>(k_points.size()); }
 };
