@@ -18,19 +18,22 @@ constexpr std::int64_t fewest_block_bands = 16;
 class BandBlock {
  public:
   BandBlock(psikern::context& ctx, const qe::Run& run)
-      : plane_waves_(most_plane_waves(run)),
+      : plane_waves_(most_plane_waves(run) * run.spinor_components()),
+        spinor_components_(run.spinor_components()),
         capacity_(std::min(run.bands, bands_that_fit(plane_waves_))),
         host_(capacity_ * plane_waves_),
         device_(ctx, {ctx.is_cuda() ? capacity_ * plane_waves_ : 0}) {}
 
   std::int64_t capacity() const { return capacity_; }
 
-  // psi(band, G), valid until the next call.
+  // psi(band, G) or psi(band, spin, G), valid until the next call.
   psikern::view<const Complex> load(psikern::context& ctx, qe::WavefunctionFile& file, std::int64_t first,
                                     std::int64_t count) {
     file.read_bands(first, count, host_.data());
-    if (ctx.is_cuda()) device_.upload(ctx, host_.data(), count * file.plane_waves());
-    return {ctx.is_cuda() ? device_.data() : host_.data(), {count, file.plane_waves()}};
+    if (ctx.is_cuda()) device_.upload(ctx, host_.data(), count * spinor_components_ * file.plane_waves());
+    const psikern::view<const Complex> psi(ctx.is_cuda() ? device_.data() : host_.data(),
+                                           {count, spinor_components_, file.plane_waves()});
+    return spinor_components_ == 2 ? psi : psi.select(1, 0);
   }
 
  private:
@@ -46,6 +49,7 @@ class BandBlock {
   }
 
   std::int64_t plane_waves_;
+  int spinor_components_;
   std::int64_t capacity_;
   std::vector<Complex> host_;
   psikern::buffer<Complex> device_;
@@ -64,8 +68,6 @@ psikern::buffer<double> band_weights(psikern::context& ctx, const qe::Run& run) 
 }  // namespace
 
 void check_wavefunctions(const qe::Run& run) {
-  if (run.gamma_only) throw FileError(run.xml_file, "gamma-only runs are not supported yet");
-  if (run.spinors) throw FileError(run.xml_file, "noncollinear runs (spinors) are not supported yet");
   for (std::int64_t k = 0; k < run.k_point_count(); ++k) {
     for (int spin = 0; spin < run.spins; ++spin) const qe::WavefunctionFile checked(run, k, spin);
   }
@@ -73,19 +75,21 @@ void check_wavefunctions(const qe::Run& run) {
 
 psikern::buffer<double> band_sum(psikern::context& ctx, const psikern::grid& grid, const qe::Run& run) {
   const Box& box = run.smooth_box;
-  psikern::buffer<double> rho(ctx, {run.spins, box[0], box[1], box[2]});
+  psikern::buffer<double> rho(ctx, {run.components(), box[0], box[1], box[2]});
   const psikern::buffer<double> all_weights = band_weights(ctx, run);
   BandBlock block(ctx, run);
 
   for (std::int64_t k = 0; k < run.k_point_count(); ++k) {
     for (int spin = 0; spin < run.spins; ++spin) {
       qe::WavefunctionFile file(run, k, spin);
-      const auto sphere = plan_from<psikern::sphere>(file.path(), grid, miller_view(file.read_miller()));
+      const auto sphere = plan_from<psikern::sphere>(file.path(), grid, miller_view(file.read_miller()),
+                                                     psikern::sphere_options{run.gamma_only});
       const auto weights = all_weights.view().select(0, k).select(0, spin);
       for (std::int64_t first = 0; first < run.bands; first += block.capacity()) {
         const std::int64_t count = std::min(block.capacity(), run.bands - first);
         psikern::accumulate_density(ctx, sphere, block.load(ctx, file, first, count),
-                                    weights.slice(0, first, count), rho.view().select(0, spin));
+                                    weights.slice(0, first, count),
+                                    rho.view().slice(0, spin, run.components() / run.spins));
       }
     }
   }
