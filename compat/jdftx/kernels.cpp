@@ -32,7 +32,7 @@ void add_indexed(const char* routine, Direction direction, int n, psikern::scala
     const auto from = strided(x, scatter ? n : unknown);
     const auto weights = strided(w, n);
     psikern::detail::check((scatter ? psikern_scatter_add_unchecked : psikern_gather_add_unchecked)(
-        ctx.handle(), &view(index, n).descriptor(), a, &(conjx ? from.conjugated() : from).descriptor(),
+        ctx.handle(), &view(index, n).descriptor(), 0, a, &(conjx ? from.conjugated() : from).descriptor(),
         w == nullptr ? nullptr : &(conjw ? weights.conjugated() : weights).descriptor(),
         &strided(y, scatter ? unknown : n).descriptor()));
   });

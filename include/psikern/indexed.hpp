@@ -47,27 +47,27 @@ inline void gather_add(context& ctx, const index_map& map, scalar alpha, const i
 
 /// The indices are on the context's device, and are trusted to be in range and distinct.
 inline void scatter_add_unchecked(context& ctx, const input& indices, scalar alpha, const input& x,
-                                  const input& weights, const output& y) {
-  detail::check(psikern_scatter_add_unchecked(ctx.handle(), indices.descriptor(), alpha, x.descriptor(),
+                                  const input& weights, const output& y, int base = 0) {
+  detail::check(psikern_scatter_add_unchecked(ctx.handle(), indices.descriptor(), base, alpha, x.descriptor(),
                                               weights.descriptor(), y.descriptor()));
 }
 
 inline void scatter_add_unchecked(context& ctx, const input& indices, scalar alpha, const input& x,
-                                  const output& y) {
-  detail::check(psikern_scatter_add_unchecked(ctx.handle(), indices.descriptor(), alpha, x.descriptor(),
+                                  const output& y, int base = 0) {
+  detail::check(psikern_scatter_add_unchecked(ctx.handle(), indices.descriptor(), base, alpha, x.descriptor(),
                                               nullptr, y.descriptor()));
 }
 
 /// The indices are on the context's device, and are trusted to be in range.
 inline void gather_add_unchecked(context& ctx, const input& indices, scalar alpha, const input& x,
-                                 const input& weights, const output& y) {
-  detail::check(psikern_gather_add_unchecked(ctx.handle(), indices.descriptor(), alpha, x.descriptor(),
+                                 const input& weights, const output& y, int base = 0) {
+  detail::check(psikern_gather_add_unchecked(ctx.handle(), indices.descriptor(), base, alpha, x.descriptor(),
                                              weights.descriptor(), y.descriptor()));
 }
 
 inline void gather_add_unchecked(context& ctx, const input& indices, scalar alpha, const input& x,
-                                 const output& y) {
-  detail::check(psikern_gather_add_unchecked(ctx.handle(), indices.descriptor(), alpha, x.descriptor(),
+                                 const output& y, int base = 0) {
+  detail::check(psikern_gather_add_unchecked(ctx.handle(), indices.descriptor(), base, alpha, x.descriptor(),
                                              nullptr, y.descriptor()));
 }
 

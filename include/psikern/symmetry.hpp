@@ -51,24 +51,25 @@ inline void symmetrize(context& ctx, const symmetry& plan, const output& coeffic
 }
 
 /// Gives every position that a row of `indices` names the row's average.
-inline void symmetrize_classes(context& ctx, const input& indices, const output& x) {
-  detail::check(psikern_symmetrize_classes(ctx.handle(), indices.descriptor(), x.descriptor()));
+inline void symmetrize_classes(context& ctx, const input& indices, const output& x, int base = 0) {
+  detail::check(psikern_symmetrize_classes(ctx.handle(), indices.descriptor(), base, x.descriptor()));
 }
 
 /// The average with a phase for each slot.
 inline void symmetrize_classes_phased(context& ctx, const input& indices, const input& multiplicities,
-                                      const input& phases, const output& x) {
-  detail::check(psikern_symmetrize_classes_phased(
-      ctx.handle(), indices.descriptor(), multiplicities.descriptor(), phases.descriptor(), x.descriptor()));
+                                      const input& phases, const output& x, int base = 0) {
+  detail::check(psikern_symmetrize_classes_phased(ctx.handle(), indices.descriptor(), base,
+                                                  multiplicities.descriptor(), phases.descriptor(),
+                                                  x.descriptor()));
 }
 
 /// The average of four spin components, with a phase and a spin rotation for each slot.
 inline void symmetrize_classes_spinor(context& ctx, const input& indices, const input& multiplicities,
                                       const input& phases, const input& spin_rotations, spin_basis basis,
-                                      const output& x0, const output& x1, const output& x2,
-                                      const output& x3) {
+                                      const output& x0, const output& x1, const output& x2, const output& x3,
+                                      int base = 0) {
   detail::check(psikern_symmetrize_classes_spinor(
-      ctx.handle(), indices.descriptor(), multiplicities.descriptor(), phases.descriptor(),
+      ctx.handle(), indices.descriptor(), base, multiplicities.descriptor(), phases.descriptor(),
       spin_rotations.descriptor(), static_cast<std::int32_t>(basis), x0.descriptor(), x1.descriptor(),
       x2.descriptor(), x3.descriptor()));
 }

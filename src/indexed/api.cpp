@@ -52,6 +52,14 @@ class Call {
   const Array& indexed() const { return job_.scatter ? y_ : x_; }
   int last_axis() const { return x_.rank - 1; }
 
+  // Moves the origin of the indexed axis, so that the kernels need not subtract from every index.
+  void count_from(int base) {
+    require_base(base);
+    if (indexed().empty()) return;
+    Bands& side = job_.scatter ? job_.y : job_.x;
+    side.data -= base * side.stride * indexed().element_size();
+  }
+
   void run(const Context& context, const IndexList& indices, const Groups& groups) {
     if (job_.bands == 0 || job_.count == 0) return;
     if (indexed().empty())
@@ -89,12 +97,13 @@ psikern_status with_map(const char* function, psikern_context* context, const ps
 }
 
 psikern_status with_indices(const char* function, psikern_context* context, const psikern_array* descriptor,
-                            const Arguments& arguments) {
+                            int base, const Arguments& arguments) {
   return call(function, context, [&](const Context& ctx) {
     const Array indices = input(ctx, descriptor, "indices");
     const IndexList list = index_list(indices);
     Call checked(ctx, arguments, indices.extent[0]);
     require_disjoint(checked.y(), indices);
+    checked.count_from(base);
     checked.run(ctx, list, {});
   });
 }
@@ -124,13 +133,13 @@ psikern_status psikern_gather_add(psikern_context* context, const psikern_index_
 }
 
 psikern_status psikern_scatter_add_unchecked(psikern_context* context, const psikern_array* indices,
-                                             psikern_scalar alpha, const psikern_array* x,
+                                             int32_t base, psikern_scalar alpha, const psikern_array* x,
                                              const psikern_array* weights, const psikern_array* y) {
-  return with_indices(__func__, context, indices, {Direction::scatter, alpha, x, weights, y});
+  return with_indices(__func__, context, indices, base, {Direction::scatter, alpha, x, weights, y});
 }
 
 psikern_status psikern_gather_add_unchecked(psikern_context* context, const psikern_array* indices,
-                                            psikern_scalar alpha, const psikern_array* x,
+                                            int32_t base, psikern_scalar alpha, const psikern_array* x,
                                             const psikern_array* weights, const psikern_array* y) {
-  return with_indices(__func__, context, indices, {Direction::gather, alpha, x, weights, y});
+  return with_indices(__func__, context, indices, base, {Direction::gather, alpha, x, weights, y});
 }

@@ -12,11 +12,15 @@ IndexList index_list(const Array& indices) {
   return {indices.data, indices.stride[0], indices.dtype == Dtype::i64};
 }
 
+void require_base(int base) {
+  if (base != 0 && base != 1) refuse("base is ", base, ", expected 0 or 1");
+}
+
 IndexMap::IndexMap(const Context& context, const Array& indices, Index length, int base)
     : device_(context.device()), length_(length) {
   const IndexList given = index_list(indices);
   if (length < 0) refuse("length is ", length);
-  if (base != 0 && base != 1) refuse("base is ", base, ", expected 0 or 1");
+  require_base(base);
   count_ = indices.extent[0];
   std::vector<Index> places(count_);
   for (Index i = 0; i < count_; ++i) {

@@ -52,7 +52,9 @@ class TableCall {
     add_component(job_, x);
   }
 
-  void take_index(const psikern_array* descriptor) {
+  void take_index(const psikern_array* descriptor, int base) {
+    if (base != 0 && base != 1) refuse("base is ", base, ", expected 0 or 1");
+    job_.base = base;
     const Array index = table(descriptor, "indices", Dtype::i32, 2, job_.index);
     job_.classes = index.extent[0];
     job_.slots = index.extent[1];
@@ -149,29 +151,29 @@ psikern_status psikern_symmetrize(psikern_context* context, const psikern_symmet
 }
 
 psikern_status psikern_symmetrize_classes(psikern_context* context, const psikern_array* indices,
-                                          const psikern_array* x) {
+                                          int32_t base, const psikern_array* x) {
   return call(__func__, context, [&](Context& ctx) {
     TableCall tables(ctx);
     tables.take_vector(x, "x");
-    tables.take_index(indices);
+    tables.take_index(indices, base);
     run(ctx, tables.job());
   });
 }
 
 psikern_status psikern_symmetrize_classes_phased(psikern_context* context, const psikern_array* indices,
-                                                 const psikern_array* multiplicities,
+                                                 int32_t base, const psikern_array* multiplicities,
                                                  const psikern_array* phases, const psikern_array* x) {
   return call(__func__, context, [&](Context& ctx) {
     TableCall tables(ctx);
     tables.take_vector(x, "x");
-    tables.take_index(indices);
+    tables.take_index(indices, base);
     tables.take_phases(multiplicities, phases);
     run(ctx, tables.job());
   });
 }
 
 psikern_status psikern_symmetrize_classes_spinor(psikern_context* context, const psikern_array* indices,
-                                                 const psikern_array* multiplicities,
+                                                 int32_t base, const psikern_array* multiplicities,
                                                  const psikern_array* phases,
                                                  const psikern_array* spin_rotations, int32_t spin_basis,
                                                  const psikern_array* x0, const psikern_array* x1,
@@ -182,7 +184,7 @@ psikern_status psikern_symmetrize_classes_spinor(psikern_context* context, const
     tables.take_vector(x1, "x1");
     tables.take_vector(x2, "x2");
     tables.take_vector(x3, "x3");
-    tables.take_index(indices);
+    tables.take_index(indices, base);
     tables.take_phases(multiplicities, phases);
     tables.take_spin(spin_rotations, spin_basis);
     run(ctx, tables.job());

@@ -20,7 +20,9 @@ struct Average {
 
   Job job;
 
-  PSK_FN int position(Index c, Index j) const { return job.index.at<int>(c, j); }
+  PSK_FN int position(Index c, Index j) const {
+    return static_cast<int>(job.index.at<unsigned>(c, j) - job.base);
+  }
   PSK_FN bool inside(int k) const { return static_cast<unsigned>(k) < job.length; }
   PSK_FN T* address(int a, int k) const { return static_cast<T*>(job.x[a]) + k * job.x_stride[a]; }
 

@@ -30,6 +30,7 @@ struct Job {
   Index classes;
   Index slots;
   unsigned length;                 // of x, as far as an index can reach
+  unsigned base;                   // the index of the first element of x
   Strided index;                   // (classes, slots)
   Strided phase;                   // (classes, slots); null for the plain average
   Strided multiplicity;            // (classes)

@@ -66,7 +66,7 @@ void run(psikern::context& ctx, const Problem& p, const std::vector<Index>& indi
   if (p.kind == Indices::unchecked) {
     Placed<Index> on_device(ctx, p.count, indices, p.x_layout);
     status = (p.scatter ? psikern_scatter_add_unchecked : psikern_gather_add_unchecked)(
-        ctx.handle(), &on_device.view().descriptor(), alpha, x.descriptor(), given, y.descriptor());
+        ctx.handle(), &on_device.view().descriptor(), 0, alpha, x.descriptor(), given, y.descriptor());
   } else {
     status = (p.scatter ? psikern_scatter_add : psikern_gather_add)(
         ctx.handle(), index_map(ctx, indices, p.length).handle(), alpha, x.descriptor(), given,
@@ -178,6 +178,19 @@ TEST(Indexed, TheIndexedLengthMayBeUnknown) {
   psikern::scatter_add_unchecked(ctx, indices, 1, list, box);
   psikern::gather_add_unchecked(ctx, indices, 1, box, list);
   EXPECT_EQ(memory.download(ctx), (Doubles{51, 2, 43, 83, 101}));
+}
+
+TEST(Indexed, UncheckedIndicesMayCountFromOne) {
+  psikern::context ctx = test::make_context();
+  const buffer<int> indices(ctx, 2, {3, 1});
+  buffer<double> box(ctx, 3, {1, 2, 3});
+  buffer<double> list(ctx, 2, {40, 50});
+  psikern::scatter_add_unchecked(ctx, indices, 1, list, box, 1);
+  EXPECT_EQ(box.download(ctx), (Doubles{51, 2, 43}));
+  psikern::gather_add_unchecked(ctx, indices, 1, box, list, 1);
+  EXPECT_EQ(list.download(ctx), (Doubles{83, 101}));
+  EXPECT_TRUE(
+      test::refused("base is 2", [&] { psikern::gather_add_unchecked(ctx, indices, 1, box, list, 2); }));
 }
 
 TEST(Indexed, ARealFactorScalesEachPartAndZeroStillMultiplies) {

@@ -143,6 +143,15 @@ TEST(Tables, EmptyInputSucceeds) {
   }
 }
 
+TEST(Tables, PositionsMayCountFromOne) {
+  auto ctx = make_context();
+  const psikern::buffer<int> index(ctx, {2, 2}, {1, 4, 0, 2});  // 0 lies outside
+  psikern::buffer<double> x(ctx, 4, {1, 6, 7, 3});
+  psikern::symmetrize_classes(ctx, index, x, 1);
+  EXPECT_EQ(x.download(ctx), (std::vector<double>{2, 3, 7, 2}));
+  EXPECT_TRUE(test::refused("base is 2", [&] { psikern::symmetrize_classes(ctx, index, x, 2); }));
+}
+
 TEST(Tables, RepeatsBitForBit) {
   auto ctx = make_context();
   const Tables tables = crystal::box_tables(crystal::diamond(), 10);

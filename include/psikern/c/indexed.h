@@ -36,17 +36,19 @@ PSIKERN_API psikern_status psikern_gather_add(psikern_context* context, const ps
                                               psikern_scalar alpha, const psikern_array* x,
                                               const psikern_array* weights, const psikern_array* y);
 
-/* The same two with `indices` on the context's device: rank 1, int32 or int64, counted from 0. Their values
- * are trusted: each must name an element, and for a scatter they must be distinct. The extent of the indexed
- * axis serves only the check for overlap; where it is unknown, give 1 and the true stride. */
+/* The same two with `indices` on the context's device: rank 1, int32 or int64, counted from `base`, which
+ * is 0 or 1. Their values are trusted: each must name an element, and for a scatter they must be distinct.
+ * The extent of the indexed axis serves only the check for overlap; where it is unknown, give 1 and the true
+ * stride. */
 PSIKERN_API psikern_status psikern_scatter_add_unchecked(psikern_context* context,
-                                                         const psikern_array* indices, psikern_scalar alpha,
-                                                         const psikern_array* x, const psikern_array* weights,
+                                                         const psikern_array* indices, int32_t base,
+                                                         psikern_scalar alpha, const psikern_array* x,
+                                                         const psikern_array* weights,
                                                          const psikern_array* y);
 PSIKERN_API psikern_status psikern_gather_add_unchecked(psikern_context* context,
-                                                        const psikern_array* indices, psikern_scalar alpha,
-                                                        const psikern_array* x, const psikern_array* weights,
-                                                        const psikern_array* y);
+                                                        const psikern_array* indices, int32_t base,
+                                                        psikern_scalar alpha, const psikern_array* x,
+                                                        const psikern_array* weights, const psikern_array* y);
 
 #ifdef __cplusplus
 }

@@ -50,11 +50,12 @@ PSIKERN_API psikern_status psikern_symmetrize(psikern_context* context, const ps
 
 /* ---- From tables on the context's device ----
  *
- * `indices` is int32 (classes, n): k(c, j) is the position in the vector x of slot j of class c. A position
- * may repeat within a class; positions in no class are untouched. Sums run in order of increasing j.
+ * `indices` is int32 (classes, n): k(c, j) is the position in the vector x of slot j of class c, counted from
+ * `base`, which is 0 or 1. A position may repeat within a class; positions in no class are untouched. Sums
+ * run in order of increasing j.
  *
  * The values in the tables are trusted. Whatever they are, nothing outside x is read or written: a slot
- * whose position is negative or beyond the extent of x adds nothing to its class and is not stored. Classes
+ * whose position is below `base` or beyond the end of x adds nothing to its class and is not stored. Classes
  * that share a position, and multiplicities below 1, leave unspecified values in those classes.
  *
  * x must not overlap a table or another component. A caller who does not know its length gives the extent
@@ -64,14 +65,14 @@ PSIKERN_API psikern_status psikern_symmetrize(psikern_context* context, const ps
 
 /* x[k(c, j)] <- (1/n) sum_i x[k(c, i)], for real or complex x. */
 PSIKERN_API psikern_status psikern_symmetrize_classes(psikern_context* context, const psikern_array* indices,
-                                                      const psikern_array* x);
+                                                      int32_t base, const psikern_array* x);
 
 /* s = sum_j phases(c, j) x[k(c, j)] / (n multiplicities(c)); then x[p] <- sum of conj(phases(c, j)) s over
  * the slots j with k(c, j) = p.
  *
  * x is complex; `phases` is (classes, n), of the same type; `multiplicities` is int32 (classes). */
 PSIKERN_API psikern_status psikern_symmetrize_classes_phased(psikern_context* context,
-                                                             const psikern_array* indices,
+                                                             const psikern_array* indices, int32_t base,
                                                              const psikern_array* multiplicities,
                                                              const psikern_array* phases,
                                                              const psikern_array* x);
@@ -80,7 +81,7 @@ PSIKERN_API psikern_status psikern_symmetrize_classes_phased(psikern_context* co
  * is multiplied by spin_rotations(j) on the way into s, and by its transpose on the way out.
  * `spin_rotations` is real (n, 3, 3), in the precision of the components. */
 PSIKERN_API psikern_status psikern_symmetrize_classes_spinor(
-    psikern_context* context, const psikern_array* indices, const psikern_array* multiplicities,
+    psikern_context* context, const psikern_array* indices, int32_t base, const psikern_array* multiplicities,
     const psikern_array* phases, const psikern_array* spin_rotations, int32_t spin_basis,
     const psikern_array* x0, const psikern_array* x1, const psikern_array* x2, const psikern_array* x3);
 
