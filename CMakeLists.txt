@@ -25,6 +25,7 @@ endif()
 if(PSIKERN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(examples)
 endif()
 
 include(cmake/package.cmake)
