@@ -1,13 +1,13 @@
-// The wavefunctions and the density in a save folder. Each file is checked against the XML, and its header
-// against its length, before anything is allocated.
+// The wavefunctions and the density in a save folder, as .dat or HDF5 files. Each file is checked against the
+// XML, and its header against its length, before anything is allocated.
 #pragma once
 
 #include <complex>
 #include <cstdint>
 #include <vector>
 
-#include "qe/record_file.hpp"
 #include "qe/run.hpp"
+#include "qe/storage.hpp"
 
 namespace app::qe {
 
@@ -18,7 +18,7 @@ class WavefunctionFile {
   // Reads only the header.
   WavefunctionFile(const Run& run, std::int64_t k_point, int spin);
 
-  const std::filesystem::path& path() const { return file_.path(); }
+  const std::filesystem::path& path() const { return path_; }
   std::int64_t plane_waves() const { return plane_waves_; }
 
   // Half of the sphere in a gamma-only run.
@@ -29,11 +29,11 @@ class WavefunctionFile {
   void read_bands(std::int64_t first, std::int64_t count, std::complex<double>* coefficients);
 
  private:
-  RecordFile file_;
+  std::filesystem::path path_;
+  std::unique_ptr<Storage> storage_;
   Box box_;
   std::int64_t plane_waves_;
   std::int64_t band_length_;
-  std::int64_t miller_position_ = 0;
 };
 
 // n(r) = sum_G n(G) exp(iG.r), and likewise the magnetisation. A gamma-only run stores half of the sphere.

@@ -4,16 +4,14 @@
 #include <cstring>
 
 #include "file_error.hpp"
+#include "qe/input_file.hpp"
 #include "text.hpp"
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are read without swapping bytes");
 
 namespace app::qe {
 
-RecordFile::RecordFile(std::filesystem::path path) : path_(std::move(path)) {
-  std::error_code error;
-  size_ = static_cast<std::int64_t>(std::filesystem::file_size(path_, error));
-  if (error) throw FileError(path_, error.message());
+RecordFile::RecordFile(std::filesystem::path path) : path_(std::move(path)), size_(readable_size(path_)) {
   stream_.open(path_, std::ios::binary);
   if (!stream_) throw FileError(path_, std::strerror(errno));
 }
@@ -23,11 +21,10 @@ void RecordFile::seek(std::int64_t position) {
   position_ = position;
 }
 
-void RecordFile::require_remaining(std::int64_t bytes) const {
-  const std::int64_t expected = position_ + bytes;
-  if (size_ != expected) {
+void RecordFile::require_size(std::int64_t bytes) const {
+  if (size_ != bytes) {
     throw FileError(path_, text("{}: it has {} bytes, but its header implies {}",
-                                size_ < expected ? "truncated" : "too long", size_, expected));
+                                size_ < bytes ? "truncated" : "too long", size_, bytes));
   }
 }
 

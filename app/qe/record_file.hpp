@@ -12,16 +12,14 @@ class RecordFile {
  public:
   explicit RecordFile(std::filesystem::path path);
 
-  const std::filesystem::path& path() const { return path_; }
-
   // The room that a record takes in the file.
   static std::int64_t framed(std::int64_t bytes) { return bytes + 8; }
 
   std::int64_t position() const { return position_; }
   void seek(std::int64_t position);
 
-  // Refuses a file that does not end `bytes` after the current position.
-  void require_remaining(std::int64_t bytes) const;
+  // Refuses a file of another length.
+  void require_size(std::int64_t bytes) const;
 
   // Reads the next record, which must have this length. `what` names it in errors.
   void read(const std::string& what, void* payload, std::int64_t bytes);
@@ -39,7 +37,7 @@ class RecordFile {
 
   std::filesystem::path path_;
   std::ifstream stream_;
-  std::int64_t size_ = 0;
+  std::int64_t size_;
   std::int64_t position_ = 0;
 };
 

@@ -126,16 +126,5 @@ TEST(CpuBadInput, DamagedXml) {
   }
 }
 
-TEST(CpuBadInput, RunsThatAreNotSupportedYet) {
-  for (const std::string flag : {"<gamma_only>", "<noncolin>"}) {
-    const Sample sample("si_dat");
-    sample.edit_xml(flag + "false", flag + "true");
-    expect_refused(sample, xml_name, "not supported yet");
-  }
-  const Sample sample("si_dat");
-  std::filesystem::rename(sample / "wfc1.dat", sample / "wfc1.hdf5");
-  expect_refused(sample, "wfc1.hdf5", "HDF5 files are not supported yet");
-}
-
 }  // namespace
 }  // namespace test
