@@ -4,6 +4,7 @@ project(psikern VERSION 0.0.1 LANGUAGES C CXX
 
 option(BUILD_SHARED_LIBS "Build shared libraries" ON)
 option(PSIKERN_BUILD_APP "Build the psikern command" ${PROJECT_IS_TOP_LEVEL})
+option(PSIKERN_BUILD_MPI "Build psikern-mpi and the example that uses MPI" ${PROJECT_IS_TOP_LEVEL})
 option(PSIKERN_BUILD_BENCH "Build psikern-bench" ${PROJECT_IS_TOP_LEVEL})
 option(PSIKERN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PSIKERN_REQUIRE_ALL "Fail, rather than leave a part out, when its dependencies are missing" OFF)

@@ -14,13 +14,13 @@ compile := cmake --build --preset $(PRESET)
 .NOTPARALLEL:
 
 all:
-	$(packages) command bench tests
+	$(packages) command mpi bench tests
 	$(configure)
 	$(compile)
 
 command:
 	$(packages) command
-	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF
+	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF
 	$(compile) --target psikern-command
 
 demo: command
@@ -31,7 +31,7 @@ test: all
 
 bench:
 	$(packages) command bench
-	$(configure) -DPSIKERN_BUILD_TESTS=OFF
+	$(configure) -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF
 	$(compile) --target psikern-bench
 	$(build)/bin/psikern-bench $(ARGS)
 
@@ -40,7 +40,7 @@ lint: all
 	tools/lint $(build)
 
 install:
-	$(packages) command bench
+	$(packages) command mpi bench
 	$(configure) -DPSIKERN_BUILD_TESTS=OFF
 	$(compile)
 	cmake --install $(build) --prefix "$(PREFIX)"

@@ -1,21 +1,34 @@
 find_package(CLI11 QUIET)
-find_package(fmt QUIET)
+find_package(fmt 9 QUIET)
 find_package(HDF5 1.10.7 QUIET COMPONENTS C)
+find_package(nlohmann_json QUIET)
 find_package(pugixml QUIET)
-psikern_skip_unless("the psikern command" CLI11_FOUND fmt_FOUND HDF5_FOUND pugixml_FOUND)
+psikern_skip_unless("the psikern command" CLI11_FOUND fmt_FOUND HDF5_FOUND nlohmann_json_FOUND pugixml_FOUND)
+
+# All that psikern and psikern-mpi share.
+add_library(psikern_app STATIC
+  program.cpp options.cpp density_command.cpp selection.cpp band_stream.cpp band_sum.cpp text.cpp
+  output/atomic_file.cpp output/cube.cpp output/formats.cpp output/npy.cpp output/removal_on_signal.cpp
+  output/xsf.cpp report/json_report.cpp report/progress_bar.cpp report/text_report.cpp
+
+  density_builder.cpp density_sphere.cpp
+  qe/data_files.cpp qe/element.cpp qe/hdf5_file.cpp qe/record_file.cpp qe/run.cpp qe/storage.cpp)
+target_include_directories(psikern_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(psikern_app PUBLIC psikern fmt::fmt-header-only Threads::Threads
+                      PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml)
+psikern_warnings(psikern_app)
+
+# Optimising these would triple their compile time and gain nothing.
+set_source_files_properties(options.cpp program.cpp report/json_report.cpp report/text_report.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)
 
 # The target psikern is the library.
-add_executable(psikern-command
-  main.cpp density_command.cpp info_command.cpp text.cpp
-  band_sum.cpp density_builder.cpp density_sphere.cpp
-  output/atomic_file.cpp output/cube.cpp output/formats.cpp output/npy.cpp
-  qe/data_files.cpp qe/element.cpp qe/hdf5_file.cpp qe/record_file.cpp qe/run.cpp qe/storage.cpp)
+add_executable(psikern-command main.cpp)
 set_target_properties(psikern-command PROPERTIES OUTPUT_NAME psikern)
-target_include_directories(psikern-command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(psikern-command PRIVATE psikern CLI11::CLI11 fmt::fmt-header-only pugixml::pugixml)
-target_link_libraries(psikern-command PRIVATE HDF5::HDF5)
+target_link_libraries(psikern-command PRIVATE psikern_app)
 psikern_warnings(psikern-command)
 install(TARGETS psikern-command)
 
-# Optimising the argument parser would triple its compile time and gain nothing.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(PSIKERN_BUILD_MPI)
+  add_subdirectory(mpi)
+endif()

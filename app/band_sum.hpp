@@ -1,16 +1,21 @@
 #pragma once
 
+#include <functional>
+#include <vector>
+
 #include "psikern/buffer.hpp"
-#include "psikern/planewave.hpp"
 #include "qe/run.hpp"
+#include "selection.hpp"
 
 namespace app {
 
-// Refuses a run that band_sum cannot finish, as far as the headers of its files tell.
-void check_wavefunctions(const qe::Run& run);
+// Refuses states that band_sum cannot finish, as far as the headers of their files tell.
+void check_wavefunctions(const qe::Run& run, const std::vector<State>& states);
 
-// rho(spin, i1, i2, i3) = sum over the stored k-points and bands of w |psi|^2, not symmetrised.
-// `grid` is the run's smooth box. Bands are read in blocks.
-psikern::buffer<double> band_sum(psikern::context& ctx, const psikern::grid& grid, const qe::Run& run);
+// The sum of weight |psi|^2 / volume over the states, on the run's smooth box and not symmetrised: (n),
+// (up, down) or (n, mx, my, mz). `after_block` is told what fraction is done, and may throw.
+psikern::buffer<double> band_sum(psikern::context& ctx, const qe::Run& run, const std::vector<State>& states,
+                                 const DensityOptions& options,
+                                 const std::function<void(double)>& after_block);
 
 }  // namespace app

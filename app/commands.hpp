@@ -1,20 +1,16 @@
 #pragma once
 
-#include <optional>
 #include <string>
+
+#include "options.hpp"
+#include "report/report.hpp"
+#include "team.hpp"
 
 namespace app {
 
-enum ExitStatus { success = 0, failure = 1, bad_usage = 2, check_failed = 3 };
+// Does what the arguments ask, and reports any failure. Only rank 0 prints and writes.
+ExitStatus run_program(const char* name, int argc, char** argv, Team& team);
 
-struct DensityOptions {
-  std::string save;
-  std::optional<std::string> output;
-  std::string device = "auto";
-  bool check = false;
-};
-
-ExitStatus run_density(const DensityOptions& options);
-ExitStatus run_info();
+void run_density(const DensityOptions& options, Team& team, Report& report);
 
 }  // namespace app

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <chrono>
-#include <iostream>
+#include <cstdlib>
 #include <numeric>
 
 #include "band_sum.hpp"
@@ -9,93 +9,179 @@
 #include "device.hpp"
 #include "file_error.hpp"
 #include "output/formats.hpp"
+#include "report/progress_bar.hpp"
 #include "text.hpp"
 
 namespace app {
 namespace {
 
 // QE stores the band sum of the same wavefunctions, so the two differ by rounding, and by the 13 digits to
-// which version 6.7 prints the k-point weights.
-constexpr double check_tolerance = 1e-12;
+// which version 6.7 prints the k-point weights. Single precision gives about 1e-7.
+constexpr double double_check_tolerance = 1e-12;
+constexpr double single_check_tolerance = 1e-5;
 
-// QE places the Fermi level to 1e-10 electrons; more than this means a run of another kind, or damage.
+// QE places the Fermi level to 1e-10 electrons, and single precision costs about 1e-7 of the total. More
+// than this means a run of another kind, or damage.
 constexpr double electron_count_tolerance = 1e-6;
 
-double integral(const Density& density, std::int64_t component, double volume) {
+void refuse_partial_check(const DensityOptions& options) {
+  const std::string partial = partial_options(options);
+  if (!options.check || partial.empty()) return;
+  throw Failure(bad_usage, text("--check cannot apply to a partial density ({}): QE stores only the "
+                                "symmetrised sum over all occupied states",
+                                partial));
+}
+
+std::optional<std::int64_t> chosen_component(const Job& job) {
+  const std::optional<std::string>& name = job.options.component;
+  if (!name) return std::nullopt;
+  const auto found = std::find(job.components.begin(), job.components.end(), *name);
+  if (found != job.components.end()) return found - job.components.begin();
+  const char* const cause = job.options.spin   ? "one spin channel has only n"
+                            : job.run.magnetic ? "a collinear run has only n and mz"
+                                               : "this run has no magnetisation, only n";
+  throw Failure(bad_usage, text("--component {}: {}", *name, cause));
+}
+
+// Every state costs about the same, and neighbours share a file.
+std::vector<State> own_share(const std::vector<State>& states, const Team& team) {
+  const auto start = [&](std::int64_t rank) {
+    return states.begin() + (static_cast<std::int64_t>(states.size()) * rank + team.size() - 1) / team.size();
+  };
+  return {start(team.rank()), start(team.rank() + 1)};
+}
+
+// Tells apart ranks that would share out different things.
+std::string fingerprint(const qe::Run& run, const std::vector<State>& states, const DensityOptions& options) {
+  double band_energy = 0;
+  for (const State& state : states) {
+    band_energy += state.weight * run.k_points[state.k_point].energies[state.spin * run.bands + state.band];
+  }
+  return text("{} {} {} {}", states.size(), band_energy, options.precision, partial_options(options));
+}
+
+int thread_count(const DensityOptions& options, const Team& team) {
+  if (options.threads > 0 || std::getenv("OMP_NUM_THREADS") != nullptr) return options.threads;
+  return std::max(1, psikern::context::cpu().info().threads / team.core_sharers());
+}
+
+// Complete on rank 0 alone.
+psikern::buffer<double> team_band_sum(psikern::context& ctx, const Job& job, const std::vector<State>& share,
+                                      Team& team) {
+  ProgressBar progress(team.rank() == 0);
+  psikern::buffer<double> sum = band_sum(ctx, job.run, share, job.options, [&](double done) {
+    progress.show(done);
+    team.poll();
+  });
+  if (!ctx.is_cuda()) {
+    team.sum(sum.data(), sum.size());
+  } else if (team.size() > 1) {
+    std::vector<double> values = sum.download(ctx);
+    team.sum(values.data(), sum.size());
+    sum.upload(ctx, values.data(), sum.size());
+  }
+  return sum;
+}
+
+// Any value that is not finite shows in the sum.
+std::vector<double> integrals(const qe::Run& run, const Density& density) {
   const std::int64_t points = point_count(density.box);
-  const auto first = density.values.begin() + component * points;
-  return static_cast<double>(std::accumulate(first, first + points, 0.0L) * volume / points);
+  std::vector<double> sums;
+  for (auto first = density.values.begin(); first != density.values.end(); first += points) {
+    const long double sum = std::accumulate(first, first + points, 0.0L);
+    sums.push_back(static_cast<double>(sum * run.crystal.volume() / points));
+    if (!std::isfinite(sums.back())) {
+      throw FileError(run.xml_file,
+                      "the density overflows: the weights or the coefficients are far too large");
+    }
+  }
+  return sums;
 }
 
-void require_finite(const qe::Run& run, const Density& density) {
-  if (!std::all_of(density.values.begin(), density.values.end(), [](double x) { return std::isfinite(x); })) {
-    throw FileError(run.xml_file, "the density overflows: the weights or the coefficients are far too large");
+void warn(Report& report, const std::string& message) {
+  print_message("warning: " + message);
+  report.warning(message);
+}
+
+void check_electron_count(const Job& job, double electrons, Report& report) {
+  const qe::Run& run = job.run;
+  if (run.augmented || !job.partial_options.empty()) return;
+  if (std::abs(electrons - run.electrons) > electron_count_tolerance * run.electrons) {
+    warn(report, text("the bands hold {:.6f} electrons, but the XML says {}", electrons, run.electrons));
   }
 }
 
-void print_run(const qe::Run& run) {
-  print_field("run", text("atoms: {}, k-points: {}, spins: {}, bands: {}, symmetry operations: {}",
-                          run.crystal.atoms.size(), run.k_points.size(), run.spins, run.bands,
-                          run.crystal.operations.size()));
-  print_field("grid", text("{} x {} x {}", run.dense_box[0], run.dense_box[1], run.dense_box[2]));
+Comparison compare(const Job& job, const Density& density, const Density& stored) {
+  const double tolerance = job.options.single_precision() ? single_check_tolerance : double_check_tolerance;
+  const double error = relative_error(density, stored);
+  return {error, tolerance, error <= tolerance && !job.run.augmented};
 }
 
-void print_integrals(const qe::Run& run, const Density& density) {
-  const double electrons = integral(density, 0, run.crystal.volume());
-  print_field("electrons", text("{:.10f}", electrons));
-  if (density.components == 2) {
-    print_field("magnetisation", text("{:.10f} Bohr magnetons", integral(density, 1, run.crystal.volume())));
-  }
-  if (run.augmented) {
-    warn("this run is ultrasoft or PAW: the result is the band sum alone, without the augmentation charge");
-  } else if (std::abs(electrons - run.electrons) > electron_count_tolerance * run.electrons) {
-    warn(text("the bands hold {:.6f} electrons, but the XML says {}", electrons, run.electrons));
-  }
-}
-
-ExitStatus judge(const qe::Run& run, const qe::StoredDensity& stored, double error) {
-  if (error <= check_tolerance && !run.augmented) return success;
-  const std::string cause =
+[[noreturn]] void fail_check(const qe::Run& run, const qe::StoredDensity& stored, const Comparison& check) {
+  std::string cause =
       run.augmented
           ? "holds the augmentation charge of an ultrasoft or PAW run, which the wavefunctions do not"
-          : text("differs from the band sum by {:.1e}, and the tolerance is {}", error, check_tolerance);
-  std::cerr << text("psikern: check failed: {} {}\n", stored.path.string(), cause);
-  return check_failed;
+          : text("differs from the band sum by {:.1e}, and the tolerance is {}", check.error,
+                 check.tolerance);
+  if (!run.stored_density_caveat.empty()) cause += "; " + run.stored_density_caveat;
+  throw Failure(check_failed, text("check failed: {} {}", stored.path.string(), cause));
+}
+
+std::string source_of(const Job& job) {
+  const std::filesystem::path folder =
+      std::filesystem::absolute(job.run.xml_file).lexically_normal().parent_path();
+  return folder.filename().string() + (job.partial_options.empty() ? "" : " " + job.partial_options);
 }
 
 }  // namespace
 
-ExitStatus run_density(const DensityOptions& options) {
+void run_density(const DensityOptions& options, Team& team, Report& report) {
   const auto start = std::chrono::steady_clock::now();
+  const bool leader = team.rank() == 0;
 
   // Whatever can be refused without computing is refused first.
+  refuse_partial_check(options);
   std::optional<Output> output;
-  if (options.output) output.emplace(*options.output);
+  if (leader && options.output) output.emplace(*options.output);
   const qe::Run run = qe::read_run(options.save);
-  check_wavefunctions(run);
+  const std::vector<State> states = select_states(run, options);
+  Job job = {run,
+             options,
+             component_names(run, options),
+             partial_options(options),
+             static_cast<std::int64_t>(states.size()),
+             is_symmetrized(run, build_options(options))};
+  const std::optional<std::int64_t> component = chosen_component(job);
+  const std::vector<State> share = own_share(states, team);
+  check_wavefunctions(run, share);
   std::optional<qe::StoredDensity> stored;
-  if (options.check) stored = qe::read_stored_density(run);
+  if (leader && options.check) stored = qe::read_stored_density(run);
 
-  psikern::context ctx = open_context(options.device);
-  print_run(run);
-  print_field("back end", describe(ctx));
-  const DensityBuilder builder(ctx, run);
-  const Density density = builder.from_band_sum(band_sum(ctx, builder.smooth_grid(), run));
-  require_finite(run, density);
-  print_integrals(run, density);
+  psikern::context ctx = open_context(options.device, thread_count(options, team), team.local_rank());
+  std::optional<DensityBuilder> builder;
+  if (leader) builder.emplace(ctx, run, build_options(options));
+  team.meet(fingerprint(run, states, options));
+  job.context = ctx.info();
+  job.back_ends = team.gather(describe(ctx));
+  if (leader) report.job(job);
+  if (leader && run.augmented) {
+    warn(report,
+         "this run is ultrasoft or PAW: the result is the band sum alone, without the augmentation "
+         "charge, and is not renormalised");
+  }
 
-  double error = 0;
-  if (stored) {
-    error = relative_error(density, builder.from_stored(*stored));
-    print_field("error", text("{:.1e} (relative L2, against QE's stored density)", error));
-  }
-  if (output) {
-    output->write(run.crystal, density);
-    print_field("written", *options.output);
-  }
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  print_field("time", text("{:.3f} s", elapsed.count()));
-  return stored ? judge(run, *stored, error) : success;
+  const psikern::buffer<double> sum = team_band_sum(ctx, job, share, team);
+  if (!leader) return;
+
+  const Density density = builder->from_band_sum(sum);
+  Result result;
+  result.integrals = integrals(run, density);
+  check_electron_count(job, result.integrals[0], report);
+  if (stored) result.comparison = compare(job, density, builder->from_stored(*stored));
+  if (output) output->write(run.crystal, density, component, source_of(job));
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  report.result(job, result);
+  if (stored && !result.comparison->passed) fail_check(run, *stored, *result.comparison);
 }
 
 }  // namespace app

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <iostream>
+#include <cstdio>
 
 namespace app {
 
@@ -10,10 +10,19 @@ std::string vtext(fmt::string_view format, fmt::format_args arguments) {
   return fmt::vformat(format, arguments);
 }
 
-void print_field(const char* label, const std::string& value) {
-  std::cout << text("{:17}{}", label, value) << std::endl;
+// fmt also adds quotes, and escapes quotes and backslashes, which need no escape here.
+std::string printable(const std::string& raw) {
+  const std::string quoted = text("{:?}", raw);
+  std::string line;
+  for (std::size_t i = 1; i + 1 < quoted.size(); ++i) {
+    if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) ++i;
+    line += quoted[i];
+  }
+  return line;
 }
 
-void warn(const std::string& message) { std::cerr << "psikern: warning: " << message << "\n"; }
+void print_message(const std::string& message) {
+  std::fputs(text("psikern: {}\n", printable(message)).c_str(), stderr);
+}
 
 }  // namespace app

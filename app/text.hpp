@@ -14,10 +14,10 @@ std::string text(fmt::string_view format, const Arguments&... arguments) {
   return vtext(format, fmt::make_format_args(arguments...));
 }
 
-// One line of a report, on standard output.
-void print_field(const char* label, const std::string& value);
+// One line of UTF-8: control characters and invalid bytes become escapes such as \n and \x1b.
+std::string printable(const std::string& raw);
 
-// On standard error.
-void warn(const std::string& message);
+// A warning or an error, on standard error.
+void print_message(const std::string& message);
 
 }  // namespace app

@@ -1,5 +1,6 @@
 #include "output/atomic_file.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,13 +16,17 @@ namespace app {
 // A symbolic link is followed, not replaced.
 AtomicFile::AtomicFile(const std::filesystem::path& target)
     : target_(std::filesystem::is_symlink(target) ? std::filesystem::weakly_canonical(target) : target),
-      temporary_(target_.parent_path() / text(".psikern-{:08x}.tmp", std::random_device()())) {
+      temporary_(target_.parent_path() / text(".psikern-{:08x}.tmp", std::random_device()())),
+      removal_(temporary_.c_str()) {
   if (std::filesystem::exists(target_)) {
     if (!std::filesystem::is_regular_file(target_)) throw FileError(target_, "is not a regular file");
     if (access(target_.c_str(), W_OK) != 0) fail();
   }
   stream_ = std::fopen(temporary_.c_str(), "wbx");
   if (stream_ == nullptr) fail();
+  // A private file stays private. Some file systems have no permissions to set.
+  struct stat old = {};
+  if (stat(target_.c_str(), &old) == 0) (void)fchmod(fileno(stream_), old.st_mode & ACCESSPERMS);
 }
 
 AtomicFile::~AtomicFile() {

@@ -4,9 +4,12 @@
 #include <filesystem>
 #include <string_view>
 
+#include "output/removal_on_signal.hpp"
+
 namespace app {
 
 // Writes beside the target and renames on commit(), so that a failure leaves an existing file whole.
+// A signal that ends the process removes the temporary file first. Only one object may exist at a time.
 class AtomicFile {
  public:
   explicit AtomicFile(const std::filesystem::path& target);
@@ -22,6 +25,7 @@ class AtomicFile {
 
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  RemovalOnSignal removal_;
   std::FILE* stream_ = nullptr;
 };
 

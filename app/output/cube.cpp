@@ -34,11 +34,11 @@ void append_value(std::string& line, double value) {
 
 }  // namespace
 
-void write_cube(AtomicFile& file, const Crystal& crystal, const Density& density) {
-  file.write(" Cube file written by psikern\nElectron density in electrons/bohr^3\n");
+void write_cube(AtomicFile& file, const Crystal& crystal, const Field& field) {
+  file.write(text("{}\n{}\n", field.title, field.subtitle));
   file.write(text("{:5}{}", crystal.atoms.size(), columns({0, 0, 0})));
   for (int axis = 0; axis < 3; ++axis) {
-    const std::int64_t points = density.box[axis];
+    const std::int64_t points = field.box[axis];
     file.write(text("{:5}{}", points, columns(scaled(crystal.cell[axis], 1 / static_cast<double>(points)))));
   }
   for (const Atom& atom : crystal.atoms) {
@@ -47,12 +47,12 @@ void write_cube(AtomicFile& file, const Crystal& crystal, const Density& density
   }
 
   // Six values to a line, and a new line for each run of the last axis.
-  const std::int64_t length = density.box[2];
+  const std::int64_t length = field.box[2];
   std::string lines;
-  for (std::int64_t start = 0; start < point_count(density.box); start += length) {
+  for (std::int64_t start = 0; start < point_count(field.box); start += length) {
     lines.clear();
     for (std::int64_t i = 1; i <= length; ++i) {
-      append_value(lines, density.values[start + i - 1]);
+      append_value(lines, field.values[start + i - 1]);
       if (i % 6 == 0 || i == length) lines += '\n';
     }
     file.write(lines);

@@ -1,0 +1,90 @@
+// nlohmann/json compiles slowly, so no other file includes it. docs/command.md lists the keys.
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "report/report.hpp"
+#include "units.hpp"
+
+namespace app {
+namespace {
+
+using Json = nlohmann::json;
+
+Json describe(const qe::Run& run) {
+  std::vector<double> fermi_levels = run.fermi_levels;
+  for (double& level : fermi_levels) level *= ev_per_hartree;
+  return {{"xml", run.xml_file.string()},
+          {"atoms", run.crystal.atoms.size()},
+          {"volume", run.crystal.volume()},
+          {"k_points", run.k_points.size()},
+          {"spins", run.spins},
+          {"bands", run.bands},
+          {"electrons", run.electrons},
+          {"fermi_levels_ev", fermi_levels},
+          {"symmetry_operations", run.crystal.operations.size()},
+          {"gamma_only", run.gamma_only},
+          {"spinors", run.spinors},
+          {"augmented", run.augmented}};
+}
+
+class JsonReport final : public Report {
+ public:
+  void machine(const Machine& machine) override {
+    root_["instruction_set"] = psikern_isa_name(machine.cpu.isa);
+    root_["threads"] = machine.cpu.threads;
+    Json& gpus = root_["gpus"] = Json::array();
+    for (const psikern_cuda_device_info& gpu : machine.gpus) {
+      gpus.push_back({{"name", std::string(gpu.name)},
+                      {"compute_capability", gpu.compute_capability},
+                      {"multiprocessors", gpu.multiprocessors},
+                      {"memory_bytes", gpu.memory_bytes}});
+    }
+  }
+
+  void job(const Job& job) override {
+    root_["run"] = describe(job.run);
+    root_["grid"] = job.run.dense_box;
+    root_["components"] = job.components;
+    root_["partial"] = !job.partial_options.empty();
+    root_["states"] = job.states;
+    root_["symmetrized"] = job.symmetrized;
+    root_["precision"] = job.options.precision;
+    root_["device"] = job.context.device.type == PSIKERN_DEVICE_CUDA ? "cuda" : "cpu";
+    root_["threads"] = job.context.threads;
+    root_["ranks"] = job.back_ends.size();
+    root_["back_ends"] = job.back_ends;
+  }
+
+  void result(const Job& job, const Result& result) override {
+    root_["electrons"] = result.integrals[0];
+    root_["magnetization"] = std::vector<double>(result.integrals.begin() + 1, result.integrals.end());
+    root_["check"] = nullptr;
+    if (const auto& check = result.comparison) {
+      root_["check"] = {
+          {"passed", check->passed}, {"relative_error", check->error}, {"tolerance", check->tolerance}};
+    }
+    root_["output"] = job.options.output ? Json(*job.options.output) : Json();
+    root_["seconds"] = result.seconds;
+  }
+
+  void warning(const std::string& message) override { warnings_.push_back(message); }
+
+  void end(const Failure* error) override {
+    root_["version"] = psikern_version();
+    root_["warnings"] = warnings_;
+    root_["exit_status"] = static_cast<int>(error != nullptr ? error->status() : success);
+    root_["error"] = error != nullptr ? Json(error->what()) : Json();
+    // In ASCII, so that no reader needs to know the encoding. A file's name need not be valid UTF-8.
+    std::puts(root_.dump(2, ' ', true, Json::error_handler_t::replace).c_str());
+  }
+
+ private:
+  Json root_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Report> json_report() { return std::make_unique<JsonReport>(); }
+
+}  // namespace app

@@ -1,0 +1,67 @@
+// What the command tells its user.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "failure.hpp"
+#include "options.hpp"
+#include "psikern/c/core.h"
+#include "qe/run.hpp"
+
+namespace app {
+
+// What is about to be computed.
+struct Job {
+  const qe::Run& run;
+  const DensityOptions& options;
+  std::vector<std::string> components;
+  std::string partial_options;  // empty for the run's whole density
+  std::int64_t states;
+  bool symmetrized;
+  psikern_context_info context = {};        // of rank 0
+  std::vector<std::string> back_ends = {};  // of each rank
+};
+
+struct Comparison {
+  double error;
+  double tolerance;
+  bool passed;
+};
+
+struct Result {
+  std::vector<double> integrals;  // of each component over the cell
+  std::optional<Comparison> comparison;
+  double seconds = 0;
+};
+
+struct Machine {
+  psikern_context_info cpu;
+  std::vector<psikern_cuda_device_info> gpus;
+  std::string why_no_gpu;
+};
+
+// Standard output. Warnings and errors go to standard error as well, whatever the form of the report.
+class Report {
+ public:
+  virtual ~Report() = default;
+
+  virtual void machine(const Machine& machine) = 0;
+  virtual void job(const Job& job) = 0;
+  virtual void result(const Job& job, const Result& result) = 0;
+  virtual void warning(const std::string& /*message*/) {}
+
+  // The last call. `error` is null on success.
+  virtual void end(const Failure* /*error*/) {}
+};
+
+// Lines for a person, each printed as soon as it is known.
+std::unique_ptr<Report> text_report();
+
+// One object, printed at the end.
+std::unique_ptr<Report> json_report();
+
+}  // namespace app

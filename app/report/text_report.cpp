@@ -1,0 +1,61 @@
+#include <cstdio>
+
+#include "report/report.hpp"
+#include "text.hpp"
+
+namespace app {
+namespace {
+
+void print_field(const char* label, const std::string& value) {
+  std::fputs(text("{:17}{}\n", label, printable(value)).c_str(), stdout);
+  std::fflush(stdout);
+}
+
+class TextReport final : public Report {
+ public:
+  void machine(const Machine& machine) override {
+    print_field("version", psikern_version());
+    print_field("instruction set", psikern_isa_name(machine.cpu.isa));
+    print_field("threads", std::to_string(machine.cpu.threads));
+    int index = 0;
+    for (const psikern_cuda_device_info& gpu : machine.gpus) {
+      print_field("GPU", text("{}: {}, compute capability {}.{}, {} multiprocessors, {} MiB", index++,
+                              gpu.name, gpu.compute_capability / 10, gpu.compute_capability % 10,
+                              gpu.multiprocessors, gpu.memory_bytes >> 20));
+    }
+    if (machine.gpus.empty()) print_field("GPU", text("none ({})", machine.why_no_gpu));
+  }
+
+  void job(const Job& job) override {
+    const qe::Run& run = job.run;
+    print_field("run", text("atoms: {}, k-points: {}, spins: {}, bands: {}, symmetry operations: {}",
+                            run.crystal.atoms.size(), run.k_points.size(), run.spins, run.bands,
+                            run.crystal.operations.size()));
+    print_field("grid", text("{} x {} x {}", run.dense_box[0], run.dense_box[1], run.dense_box[2]));
+    if (!job.partial_options.empty()) {
+      print_field("states", text("{} of {} ({})", job.states, run.k_point_count() * run.spins * run.bands,
+                                 job.partial_options));
+    }
+    print_field("back end", job.back_ends[0] + (job.options.single_precision() ? ", single precision" : ""));
+    if (job.back_ends.size() > 1) print_field("ranks", std::to_string(job.back_ends.size()));
+  }
+
+  void result(const Job& job, const Result& result) override {
+    print_field("electrons", text("{:.10f}", result.integrals[0]));
+    std::string moment;
+    for (std::size_t i = 1; i < result.integrals.size(); ++i) moment += text("{:.10f} ", result.integrals[i]);
+    if (!moment.empty()) print_field("magnetisation", moment + "Bohr magnetons");
+    if (result.comparison) {
+      print_field("error",
+                  text("{:.1e} (relative L2, against QE's stored density)", result.comparison->error));
+    }
+    if (job.options.output) print_field("written", *job.options.output);
+    print_field("time", text("{:.3f} s", result.seconds));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Report> text_report() { return std::make_unique<TextReport>(); }
+
+}  // namespace app
