@@ -15,7 +15,7 @@ psikern_cuda_device_info device_info(int /*device*/) { absent(); }
 const Limits& open_device(int /*device*/) { absent(); }
 Residence residence_of(const void* /*pointer*/) { return {MemoryKind::pageable, 0}; }
 
-CurrentDevice::CurrentDevice(int device) : restore_(device) { absent(); }
+CurrentDevice::CurrentDevice(int /*device*/) : previous_(nullptr) { absent(); }
 CurrentDevice::~CurrentDevice() = default;
 void require_healthy() { absent(); }
 bool capturing(const Queue& /*queue*/) { absent(); }

@@ -1,29 +1,11 @@
 #include "gpu/module.hpp"
 
-#include <cuda.h>
-
 #include "core/error.hpp"
-#include "gpu/library.hpp"
+#include "gpu/driver.hpp"
 #include "gpu/vendor.hpp"
 
 namespace psk::gpu {
 namespace {
-
-struct Driver {
-  Library library{"libcuda.so.1"};
-  decltype(&cuGetErrorString) error_string = PSK_LOAD(library, cuGetErrorString);
-  decltype(&cuCtxGetCurrent) current_context = PSK_LOAD(library, cuCtxGetCurrent);
-  decltype(&cuModuleLoadData) load = PSK_LOAD(library, cuModuleLoadData);
-  decltype(&cuModuleUnload) unload = PSK_LOAD(library, cuModuleUnload);
-  decltype(&cuModuleGetFunction) function = PSK_LOAD(library, cuModuleGetFunction);
-  decltype(&cuFuncSetAttribute) set_attribute = PSK_LOAD(library, cuFuncSetAttribute);
-  decltype(&cuLaunchKernel) launch = PSK_LOAD(library, cuLaunchKernel);
-};
-
-const Driver& driver() {
-  static const Driver& loaded = *new Driver;  // never destroyed: plans may outlive static objects
-  return loaded;
-}
 
 void check(CUresult result, const char* action) {
   if (result == CUDA_SUCCESS) return;
@@ -33,18 +15,10 @@ void check(CUresult result, const char* action) {
        "CUDA failed while ", action, ": ", text != nullptr ? text : "unknown error");
 }
 
-// The runtime gives a new thread its driver context only when one of its own calls needs it.
-void bind_context(int device) {
-  CUcontext context = nullptr;
-  check(driver().current_context(&context), "asking for the current context");
-  if (context == nullptr) gpu::check(cudaSetDevice(device), "selecting the device");
-}
-
 }  // namespace
 
 void Function::launch(const Queue& queue, Index blocks, const void* argument) const {
   void* parameters[] = {const_cast<void*>(argument)};
-  bind_context(queue.device);
   check(driver().launch(static_cast<CUfunction>(handle), blocks, 1, 1, threads, 1, 1, shared_bytes,
                         stream_of(queue), parameters, nullptr),
         "launching a kernel");
@@ -52,7 +26,6 @@ void Function::launch(const Queue& queue, Index blocks, const void* argument) co
 
 Module::Module(const Queue& queue, const std::string& cubin) : fence_(queue), device_(queue.device) {
   const RelaxedCapture relaxed;
-  bind_context(device_);
   CUmodule module = nullptr;
   check(driver().load(&module, cubin.data()), "loading compiled kernels");
   handle_ = module;

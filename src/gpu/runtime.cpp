@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "core/error.hpp"
+#include "gpu/driver.hpp"
 #include "gpu/vendor.hpp"
 
 namespace psk::gpu {
@@ -33,6 +34,12 @@ Limits limits_of(int device) {
           attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
           attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device),
           attribute(cudaDevAttrL2CacheSize, device)};
+}
+
+// Null in a thread that has not used CUDA. The runtime takes its current device from this context.
+CUcontext bound_context() {
+  CUcontext context = nullptr;
+  return driver().current_context(&context) == CUDA_SUCCESS ? context : nullptr;
 }
 
 void require_kernels(int device, const Limits& limits) {
@@ -68,7 +75,7 @@ int device_count() {
 int current_device() {
   int device = 0;
   const cudaError_t error = cudaGetDevice(&device);
-  if (error == cudaSuccess) return device;
+  if (error == cudaSuccess) return bound_context() == nullptr ? 0 : device;
   (void)device_count();  // gives the reason where there is no GPU at all
   fail_with(error, "asking for the current device");
 }
@@ -98,15 +105,17 @@ const Limits& open_device(int device) {
   return opened[device] = limits;
 }
 
-CurrentDevice::CurrentDevice(int device) {
-  const int current = current_device();
-  if (current == device) return;
+CurrentDevice::CurrentDevice(int device) : previous_(bound_context()) {
+  int current = 0;
+  if (previous_ != nullptr && cudaGetDevice(&current) == cudaSuccess && current == device) return;
   check(cudaSetDevice(device), "selecting the device");
-  restore_ = current;
+  // A thread with no context is on device 0 already, and may keep it.
+  restore_ = previous_ != nullptr || device != 0;
 }
 
+// Not cudaSetDevice, which would start CUDA on device 0 for a thread that never used it.
 CurrentDevice::~CurrentDevice() {
-  if (restore_ >= 0 && cudaSetDevice(restore_) != cudaSuccess) (void)cudaGetLastError();
+  if (restore_) (void)driver().set_context(static_cast<CUcontext>(previous_));
 }
 
 OwnStream::OwnStream() {

@@ -41,7 +41,8 @@ class CurrentDevice {
   CurrentDevice& operator=(const CurrentDevice&) = delete;
 
  private:
-  int restore_ = -1;
+  void* previous_;  // the driver's context
+  bool restore_ = false;
 };
 
 // A stream of the current device that is ordered with no other.

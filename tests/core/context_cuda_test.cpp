@@ -1,4 +1,8 @@
+#include <thread>
+
 #include "psikern/buffer.hpp"
+#include "psikern/reduce.hpp"
+#include "psikern/thread.hpp"
 #include "support/backend.hpp"
 #include "support/cuda.hpp"
 
@@ -25,6 +29,18 @@ TEST(CudaContext, RefusesToAllocateOrWaitDuringCaptureAndKeepsTheCaptureValid) {
   EXPECT_EQ(values.download(ctx), (std::vector<double>{1, 2}));
   graph.replay();
   EXPECT_EQ(values.download(ctx), (std::vector<double>{0, 0}));
+}
+
+TEST(CudaContext, ServesAThreadThatNeverUsedCudaAndLeavesItOnDeviceZero) {
+  const int last = static_cast<int>(psikern::cuda_devices().size()) - 1;
+  std::thread([last] {
+    psikern::context ctx = psikern::context::cuda(last);
+    EXPECT_EQ(psikern::sum(ctx, psikern::buffer<double>(ctx, 2, {1, 2})), 3.0);
+    int device = -1;
+    EXPECT_EQ(cudaGetDevice(&device), cudaSuccess);
+    EXPECT_EQ(device, 0);
+    EXPECT_EQ(psikern::cuda_current_device(), 0);
+  }).join();
 }
 
 TEST(CudaContext, DescribesItsDevice) {
