@@ -35,6 +35,8 @@ function(psikern_test_program name sources libraries backends)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_support ${libraries})
   psikern_warnings(test_${name})
+  # Most of a test file's time, in the compiler and in the linter, goes into GoogleTest's headers.
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   foreach(backend IN LISTS backends)
     add_test(NAME ${name}.${backend} COMMAND test_${name} ${backend} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name}.${backend} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${backend} TIMEOUT 600

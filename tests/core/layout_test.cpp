@@ -12,8 +12,8 @@ namespace {
 
 using psk::Index;
 
-char memory[1 << 14];
-char* const origin = memory + sizeof memory / 2;
+char arena[1 << 14];
+char* const origin = arena + sizeof arena / 2;
 
 psk::Array bytes(const psikern::shape& extents, const psikern::shape& strides) {
   return psk::checked_array(&psikern::view(origin, extents, strides).descriptor(), "x");

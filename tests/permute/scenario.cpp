@@ -19,7 +19,7 @@ Type type_of(int dtype) {
 
 constexpr Index guard_bytes = 64;
 
-std::vector<Index> counting(std::size_t count) {
+std::vector<Index> first_indices(std::size_t count) {
   std::vector<Index> values(count);
   std::iota(values.begin(), values.end(), 0);
   return values;
@@ -29,7 +29,7 @@ std::vector<Index> counting(std::size_t count) {
 Region region(const std::vector<Index>& extents, Type type, Random* random = nullptr) {
   const auto one_in = [&](Index odds) { return random != nullptr && random->integer(1, odds) == 1; };
   Region result = {extents, extents, guard_bytes, 0};
-  std::vector<Index> order = counting(extents.size());
+  std::vector<Index> order = first_indices(extents.size());
   if (one_in(4)) random->shuffle(order);
   const bool gaps = one_in(3);
   const bool reversals = one_in(4);
@@ -109,7 +109,7 @@ Scenario Scenario::random(Random& random, Index most_elements) {
     room /= static_cast<double>(extents.back());
   }
   random.shuffle(extents);
-  std::vector<Index> axes = counting(rank);
+  std::vector<Index> axes = first_indices(rank);
   random.shuffle(axes);
 
   Scenario scenario(static_cast<int>(random.integer(PSIKERN_FLOAT32, PSIKERN_BYTES16)), extents, axes);
@@ -194,7 +194,7 @@ void for_each_order(const std::function<void(const Scenario&)>& visit) {
                                         {6, 13, 5, 12}, {3, 8, 5, 7, 6}, {4, 3, 7, 2, 5, 6}};
   int turn = 0;
   for (const std::vector<Index>& shape : extents) {
-    std::vector<Index> axes = counting(shape.size());
+    std::vector<Index> axes = first_indices(shape.size());
     do {
       visit(Scenario(PSIKERN_BYTES1 + turn++ % 5, shape, axes));
     } while (std::next_permutation(axes.begin(), axes.end()));
