@@ -18,9 +18,10 @@ target_link_libraries(psikern_app PUBLIC psikern fmt::fmt-header-only Threads::T
                       PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml)
 psikern_warnings(psikern_app)
 
-# Optimising these would triple their compile time and gain nothing.
-set_source_files_properties(options.cpp program.cpp report/json_report.cpp report/text_report.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+# Most of a small file's time, in the compiler and in the linter, goes into the standard headers. Files with
+# options of their own stay apart: optimising these two would triple their compile time and gain nothing.
+set_target_properties(psikern_app PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(options.cpp report/json_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The target psikern is the library.
 add_executable(psikern-command main.cpp)

@@ -29,7 +29,7 @@ constexpr const char* examples = R"(Examples:
 
 Exit status: 0 success, 1 bad input, device or output, 2 wrong arguments, 3 --check failed.)";
 
-// main() looks for this flag itself, so that wrong arguments are reported as JSON too.
+// run_program() looks for this flag itself, so that wrong arguments are reported as JSON too.
 void add_json_flag(CLI::App& command) {
   command.add_flag("--json", "Print the report, or the error, as one JSON object")->disable_flag_override();
 }

@@ -44,7 +44,8 @@ Failure current_failure() {
 ExitStatus run_program(const char* name, int argc, char** argv, Team& team) {
   // A file that outgrows its limit is then an error like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+  const bool json =
+      std::any_of(argv, argv + argc, [](std::string_view word) { return word.rfind("--json", 0) == 0; });
   const std::unique_ptr<Report> report = json ? json_report() : text_report();
   try {
     const Request request = parse_command_line(name, argc, argv);
