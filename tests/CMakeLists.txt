@@ -37,6 +37,10 @@ function(psikern_test_program name sources libraries backends)
   psikern_warnings(test_${name})
   # Most of a test file's time, in the compiler and in the linter, goes into GoogleTest's headers.
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  psikern_add_backends(${name} "${backends}")
+endfunction()
+
+function(psikern_add_backends name backends)
   foreach(backend IN LISTS backends)
     add_test(NAME ${name}.${backend} COMMAND test_${name} ${backend} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name}.${backend} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${backend} TIMEOUT 600
