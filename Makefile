@@ -9,18 +9,18 @@ packages := $(if $(filter skip,$(PACKAGES)),@:,@tools/install-packages)
 configure := cmake --preset $(PRESET) --log-level=WARNING
 compile := cmake --build --preset $(PRESET)
 
-.PHONY: all command demo test bench lint install clean
+.PHONY: all command demo test bench lint install package clean
 # The targets share one build folder; Ninja does the work in parallel.
 .NOTPARALLEL:
 
 all:
-	$(packages) command mpi bench tests
+	$(packages) command fortran mpi bench tests
 	$(configure)
 	$(compile)
 
 command:
 	$(packages) command
-	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF
+	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF -DPSIKERN_BUILD_FORTRAN=OFF
 	$(compile) --target psikern-command
 
 demo: command
@@ -31,7 +31,7 @@ test: all
 
 bench:
 	$(packages) command bench
-	$(configure) -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF
+	$(configure) -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF -DPSIKERN_BUILD_FORTRAN=OFF
 	$(compile) --target psikern-bench
 	$(build)/bin/psikern-bench $(ARGS)
 
@@ -40,10 +40,15 @@ lint: all
 	tools/lint $(build)
 
 install:
-	$(packages) command mpi bench
+	$(packages) command fortran mpi bench
 	$(configure) -DPSIKERN_BUILD_TESTS=OFF
 	$(compile)
 	cmake --install $(build) --prefix "$(PREFIX)"
+
+package:
+	$(packages) command fortran
+	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF
+	$(compile) --target package
 
 clean:
 	rm -rf build

@@ -9,7 +9,7 @@ target_compile_definitions(psikern-bench PRIVATE BENCH_WITH_CUDA=$<BOOL:${PSIKER
 target_link_libraries(psikern-bench PRIVATE
   psikern CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 psikern_warnings(psikern-bench)
-install(TARGETS psikern-bench)
+install(TARGETS psikern-bench COMPONENT bench)
 
 # Adds a suite's sources; those after GPU are built only with CUDA.
 function(psikern_bench_sources)

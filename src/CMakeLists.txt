@@ -26,8 +26,10 @@ target_include_directories(psikern PUBLIC
 target_link_options(psikern PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 install(TARGETS psikern EXPORT psikern)
 
+# cmake/package.cmake names these libraries again, by their files, for the users of a static psikern.
 function(psikern_library_links)
-  target_link_libraries(psikern PRIVATE ${ARGN})
+  list(TRANSFORM ARGN REPLACE ".+" "$<BUILD_INTERFACE:\\0>" OUTPUT_VARIABLE in_build)
+  target_link_libraries(psikern PRIVATE ${in_build})
   target_link_libraries(psikern_internal PRIVATE ${ARGN})
 endfunction()
 
