@@ -12,7 +12,8 @@ add_library(psikern_app STATIC
   output/xsf.cpp report/json_report.cpp report/progress_bar.cpp report/text_report.cpp
 
   density_builder.cpp density_sphere.cpp
-  qe/data_files.cpp qe/element.cpp qe/hdf5_file.cpp qe/record_file.cpp qe/run.cpp qe/storage.cpp)
+  qe/data_files.cpp qe/element.cpp qe/hdf5_file.cpp qe/operations.cpp qe/record_file.cpp qe/run.cpp
+  qe/storage.cpp)
 target_include_directories(psikern_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(psikern_app PUBLIC psikern fmt::fmt-header-only Threads::Threads
                       PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml)

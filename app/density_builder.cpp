@@ -29,40 +29,59 @@ psikern::symmetry plan_symmetry(psikern::context& ctx, const qe::Run& run,
       psikern::view(translations.data(), {count, 3}), time_reversal, miller_view(miller));
 }
 
-// (up, down) becomes (n, mz).
-void to_charge_and_magnetization(Coefficients& coefficients) {
-  const std::size_t count = coefficients.size() / 2;
-  for (std::size_t g = 0; g < count; ++g) {
-    const Complex up = coefficients[g];
-    const Complex down = coefficients[count + g];
-    coefficients[g] = up + down;
-    coefficients[count + g] = up - down;
-  }
+// Whether symmetrising changes anything.
+bool has_symmetry(const qe::Run& run, const BuildOptions& options) {
+  const std::vector<Operation>& operations = run.crystal.operations;
+  const Matrix identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  const bool trivial =
+      operations.size() == 1 && operations[0].rotation == identity && !operations[0].time_reversal;
+  return is_symmetrized(run, options) && !trivial;
 }
 
-// (n + mz) / 2 or (n - mz) / 2. Where there is an mz, it is the last component.
-Coefficients spin_channel(const Coefficients& coefficients, std::size_t count, int spin) {
-  const double sign = spin == 0 ? 1 : -1;
-  const std::size_t mz = coefficients.size() - count;
-  Coefficients channel(count);
-  for (std::size_t g = 0; g < count; ++g) {
-    channel[g] = 0.5 * (mz == 0 ? coefficients[g] : coefficients[g] + sign * coefficients[mz + g]);
+// The band sum's (up, down) becomes (n, mz), in real or reciprocal space.
+template <class T>
+std::vector<T> in_pauli_basis(std::vector<T> values, const qe::Run& run) {
+  if (run.spins == 1) return values;
+  const std::size_t count = values.size() / 2;
+  for (std::size_t i = 0; i < count; ++i) {
+    const T up = values[i];
+    const T down = values[count + i];
+    values[i] = up + down;
+    values[count + i] = up - down;
   }
-  return channel;
+  return values;
+}
+
+// (n + mz) / 2 or (n - mz) / 2, if a spin is chosen. Where there is an mz, it is the last component.
+Density spin_channel(Density density, std::optional<int> spin) {
+  if (!spin) return density;
+  const double sign = density.components == 1 ? 0 : 1 - 2 * *spin;
+  const std::int64_t points = point_count(density.box);
+  const std::int64_t mz = (density.components - 1) * points;
+  for (std::int64_t i = 0; i < points; ++i) {
+    density.values[i] = (density.values[i] + sign * density.values[mz + i]) / 2;
+  }
+  density.components = 1;
+  density.values.resize(points);
+  return density;
 }
 
 // One component at a time, so that there is only one complex field.
-Density to_real_space(psikern::context& ctx, const psikern::sphere& sphere, std::int64_t count,
-                      const Box& box, Coefficients coefficients, std::optional<int> spin) {
-  if (spin) coefficients = spin_channel(coefficients, count, *spin);
-  Density density = {static_cast<std::int64_t>(coefficients.size()) / count, box, {}};
+Density to_real_space(psikern::context& ctx, const psikern::sphere& sphere, const qe::Run& run,
+                      const Coefficients& coefficients) {
+  const Box& box = run.dense_box;
+  const auto count = static_cast<std::int64_t>(coefficients.size()) / run.components();
+  Density density = {run.components(), box, {}};
   density.values.reserve(density.components * point_count(box));
   psikern::buffer<Complex> component(ctx, {1, count});
   psikern::buffer<Complex> field(ctx, {1, box[0], box[1], box[2]});
   for (std::int64_t i = 0; i < density.components; ++i) {
     component.upload(ctx, coefficients.data() + i * count, count);
     psikern::to_grid(ctx, sphere, component, field);
-    for (const Complex value : field.download(ctx)) density.values.push_back(value.real());
+    const std::vector<Complex> copy = ctx.is_cuda() ? field.download(ctx) : std::vector<Complex>();
+    const Complex* const on_host = ctx.is_cuda() ? copy.data() : field.data();
+    for (std::int64_t point = 0; point < field.size(); ++point)
+      density.values.push_back(on_host[point].real());
   }
   return density;
 }
@@ -85,34 +104,41 @@ DensityBuilder::DensityBuilder(psikern::context& ctx, const qe::Run& run, const 
       run_(run),
       spin_(options.spin),
       smooth_(ctx, run.smooth_box),
-      dense_(run.dense_box == run.smooth_box ? smooth_ : psikern::grid(ctx, run.dense_box)),
-      miller_(density_sphere(run.crystal, run.smooth_box, run.density_cutoff)) {
-  if (is_symmetrized(run, options)) symmetry_ = plan_symmetry(ctx, run, miller_);
+      dense_(run.dense_box == run.smooth_box ? smooth_ : psikern::grid(ctx, run.dense_box)) {
+  if (has_symmetry(run, options)) {
+    miller_ = density_sphere(run.crystal, run.crystal.operations, run.smooth_box, run.density_cutoff);
+    symmetry_ = plan_symmetry(ctx, run, miller_);
+  } else if (run.dense_box != run.smooth_box || run.truncated_density) {
+    miller_ = density_sphere(run.crystal, {}, run.smooth_box, run.density_cutoff);
+  }
+}
+
+Coefficients DensityBuilder::coefficients_of(const psikern::buffer<double>& sum,
+                                             const psikern::sphere& sphere) const {
+  psikern::buffer<Complex> coefficients(ctx_, {run_.components(), miller_.size()});
+  psikern::to_sphere(ctx_, sphere, sum, coefficients);
+  if (symmetry_) {
+    psikern::symmetrize(ctx_, *symmetry_, coefficients,
+                        run_.spins == 2 ? psikern::spin_basis::up_down : psikern::spin_basis::pauli);
+  }
+  return in_pauli_basis(coefficients.download(ctx_), run_);
 }
 
 // |psi|^2 has no coefficient beyond the smooth box, so moving it to the dense one loses nothing.
 Density DensityBuilder::from_band_sum(const psikern::buffer<double>& sum) const {
-  const auto count = static_cast<std::int64_t>(miller_.size());
-  const psikern::sphere sphere(smooth_, miller_view(miller_));
-  psikern::buffer<Complex> transform(ctx_, {run_.components(), count});
-  psikern::to_sphere(ctx_, sphere, sum, transform);
-  if (symmetry_) {
-    psikern::symmetrize(ctx_, *symmetry_, transform,
-                        run_.spins == 2 ? psikern::spin_basis::up_down : psikern::spin_basis::pauli);
+  if (miller_.empty()) {
+    return spin_channel({run_.components(), run_.dense_box, in_pauli_basis(sum.download(ctx_), run_)}, spin_);
   }
-  Coefficients coefficients = transform.download(ctx_);
-  if (run_.spins == 2) to_charge_and_magnetization(coefficients);
-
-  const bool one_box = run_.dense_box == run_.smooth_box;
-  return to_real_space(ctx_, one_box ? sphere : psikern::sphere(dense_, miller_view(miller_)), count,
-                       run_.dense_box, std::move(coefficients), spin_);
+  psikern::sphere sphere(smooth_, miller_view(miller_));
+  const Coefficients coefficients = coefficients_of(sum, sphere);
+  if (run_.dense_box != run_.smooth_box) sphere = psikern::sphere(dense_, miller_view(miller_));
+  return spin_channel(to_real_space(ctx_, sphere, run_, coefficients), spin_);
 }
 
 Density DensityBuilder::from_stored(const qe::StoredDensity& stored) const {
   const auto sphere = plan_from<psikern::sphere>(stored.path, dense_, miller_view(stored.miller),
                                                  psikern::sphere_options{run_.gamma_only});
-  return to_real_space(ctx_, sphere, static_cast<std::int64_t>(stored.miller.size()), run_.dense_box,
-                       stored.coefficients, spin_);
+  return spin_channel(to_real_space(ctx_, sphere, run_, stored.coefficients), spin_);
 }
 
 double relative_error(const Density& density, const Density& reference) {

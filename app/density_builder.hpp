@@ -46,12 +46,15 @@ class DensityBuilder {
   Density from_stored(const qe::StoredDensity& stored) const;
 
  private:
+  std::vector<std::complex<double>> coefficients_of(const psikern::buffer<double>& sum,
+                                                    const psikern::sphere& sphere) const;
+
   psikern::context& ctx_;
   const qe::Run& run_;
   std::optional<int> spin_;
   psikern::grid smooth_;
   psikern::grid dense_;
-  std::vector<Miller> miller_;
+  std::vector<Miller> miller_;  // empty if the band sum is already the result
   std::optional<psikern::symmetry> symmetry_;
 };
 

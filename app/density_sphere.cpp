@@ -4,23 +4,32 @@
 
 namespace app {
 
-std::vector<Miller> density_sphere(const Crystal& crystal, const Box& box, double cutoff) {
+std::vector<Miller> density_sphere(const Crystal& crystal, const std::vector<Operation>& operations,
+                                   const Box& box, double cutoff) {
   const Matrix reciprocal = crystal.reciprocal_cell();
   // h_i = G . a_i / (2 pi); and the box must hold both h and -h.
   Miller bound = {};
+  double whole_radius = std::sqrt(2 * cutoff);  // of the ball that neither the cutoff nor the box cuts
   for (int axis = 0; axis < 3; ++axis) {
-    const double reach = std::sqrt(2 * cutoff * dot(crystal.cell[axis], crystal.cell[axis])) / two_pi;
-    bound[axis] = static_cast<std::int32_t>(std::min(reach + 1, static_cast<double>(box[axis] - 1) / 2));
+    const double spacing = two_pi / std::sqrt(dot(crystal.cell[axis], crystal.cell[axis]));
+    const double reach = std::sqrt(2 * cutoff) / spacing;
+    bound[axis] = static_cast<std::int32_t>(std::min(static_cast<double>(box[axis] - 1) / 2, reach + 1));
+    whole_radius = std::min(whole_radius, (bound[axis] + 1) * spacing);
   }
-  const auto inside = [&](const Vector& h) {
+  const auto length_squared = [&](const Vector& h) {
     const Vector g = combine_rows(reciprocal, h);
-    return dot(g, g) <= 2 * cutoff && std::abs(h[0]) <= bound[0] && std::abs(h[1]) <= bound[1] &&
+    return dot(g, g);
+  };
+  const auto inside = [&](const Vector& h) {
+    return length_squared(h) <= 2 * cutoff && std::abs(h[0]) <= bound[0] && std::abs(h[1]) <= bound[1] &&
            std::abs(h[2]) <= bound[2];
   };
   const auto orbit_inside = [&](const Vector& h) {
-    return std::all_of(crystal.operations.begin(), crystal.operations.end(), [&](const Operation& operation) {
-      return inside(combine_rows(operation.rotation, h));
-    });
+    // A symmetry plan takes only rotations that keep lengths far better than this.
+    if (length_squared(h) < 0.999 * whole_radius * whole_radius) return true;
+    return inside(h) && std::all_of(operations.begin(), operations.end(), [&](const Operation& operation) {
+             return inside(combine_rows(operation.rotation, h));
+           });
   };
 
   std::vector<Miller> sphere;

@@ -4,9 +4,16 @@
 #include <sstream>
 
 #include "file_error.hpp"
+#include "qe/input_file.hpp"
 #include "text.hpp"
 
 namespace app::qe {
+namespace {
+
+// The file is held in memory. This is room for 40 million bands, over all k-points.
+constexpr std::int64_t most_bytes = std::int64_t{1} << 31;
+
+}  // namespace
 
 void Value::refuse(const std::string& cause) const { throw std::runtime_error(origin_ + " " + cause); }
 
@@ -69,9 +76,10 @@ std::vector<std::int64_t> Value::integers(std::int64_t count, std::int64_t lowes
 }
 
 Element::Element(const std::filesystem::path& file, pugi::xml_document& document) {
+  const std::int64_t size = readable_size(file);
+  if (size > most_bytes) throw FileError(file, text("has {} bytes, and the limit is {}", size, most_bytes));
   const pugi::xml_parse_result parsed =
       document.load_file(file.c_str(), pugi::parse_default | pugi::parse_ws_pcdata);
-  if (parsed.status == pugi::status_file_not_found) throw FileError(file, "cannot be opened");
   if (!parsed) {
     throw FileError(file,
                     text("is truncated or is not XML: {} at byte {}", parsed.description(), parsed.offset));

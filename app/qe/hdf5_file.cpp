@@ -188,6 +188,8 @@ void Hdf5File::require_dataset(const char* name, Type type, const std::vector<st
     bytes *= static_cast<double>(along * chunk[axis]);
   }
   const bool filtered = call.check(H5Pget_nfilters(creation)) > 0;
+  if (call.check(H5Pall_filters_avail(creation)) == 0)
+    call.refuse(" is compressed with a filter that this HDF5 lacks");
   if (bytes > static_cast<double>(size_) * (filtered ? most_compression : 1)) {
     call.refuse(text(" needs {} bytes, but the file has {}", bytes, size_));
   }

@@ -1,7 +1,11 @@
 #include "qe/run.hpp"
 
+#include <algorithm>
+
 #include "file_error.hpp"
 #include "qe/element.hpp"
+#include "qe/input_file.hpp"
+#include "qe/operations.hpp"
 #include "text.hpp"
 
 namespace app::qe {
@@ -9,20 +13,49 @@ namespace {
 
 // Limits well above real runs, so that a damaged number cannot ask for absurd memory.
 constexpr std::int64_t most_points_per_axis = 8192;
-constexpr std::int64_t most_points = std::int64_t{1} << 31;
+constexpr std::int64_t most_points = (std::int64_t{1} << 31) - 1;
 constexpr std::int64_t most_items = 10'000'000;        // atoms, k-points, bands
 constexpr std::int64_t most_plane_waves = 60'000'000;  // a band then fits in one Fortran record
 
-// A hundred times what QE itself allows when it looks for symmetries.
-constexpr double symmetry_tolerance = 1e-3;
+// Real grids have 15 to 500 points for each plane wave. One of up to 512^3 is allowed whatever it holds.
+constexpr std::int64_t most_points_per_plane_wave = 10'000;
+constexpr std::int64_t points_always_allowed = std::int64_t{1} << 27;
 
 std::filesystem::path find_xml(const std::filesystem::path& path) {
-  if (!std::filesystem::exists(path)) throw FileError(path, "no such file or folder");
-  std::filesystem::path file = std::filesystem::is_directory(path) ? path / "data-file-schema.xml" : path;
-  if (!std::filesystem::is_regular_file(file)) {
-    throw FileError(file, "no such file; give the PREFIX.save folder that pw.x wrote");
+  if (!is_present(path)) throw FileError(path, "no such file or folder");
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(path, ignored)) return path;
+  std::filesystem::path file = path / "data-file-schema.xml";
+  if (is_present(file)) return file;
+  if (is_present(path / "data-file.xml")) {
+    throw FileError(path / "data-file.xml", "is in QE's old format; run again with a current pw.x");
   }
-  return file;
+  throw FileError(file, "no such file; give the PREFIX.save folder that pw.x wrote");
+}
+
+// What <input> says of pw.x's &control, or nothing.
+std::string control_variable(const Element& root, const char* name) {
+  if (!root.has("input")) return "";
+  const Element control = root.child("input").child("control_variables");
+  return control.has(name) ? control.value(name).trimmed() : "";
+}
+
+// Any wavefunction files in the folder of such a run were left by an earlier one.
+void require_saved_wavefunctions(const Element& root, const Element& output) {
+  if (control_variable(root, "disk_io") == "nowf") {
+    root.refuse("is of a run saved without wavefunctions (no wfc files): disk_io was 'nowf'");
+  }
+  if (!output.has("band_structure")) output.refuse("has no <band_structure>: pw.x stopped before it had any");
+  // The flag moved between versions 7.2 and 7.5.
+  for (const char* parent : {"band_structure", "convergence_info"}) {
+    if (!output.has(parent) || !output.child(parent).has("wf_collected")) continue;
+    const Value collected = output.child(parent).value("wf_collected");
+    if (!collected.flag()) {
+      collected.refuse(
+          "is false: the run was saved without wavefunctions (no wfc files), as when pw.x "
+          "stops early or does not converge");
+    }
+  }
 }
 
 // The children of a name, which must be as many as `count` says.
@@ -49,50 +82,6 @@ Crystal read_structure(const Element& structure) {
   return crystal;
 }
 
-// An operation that is damaged, or written in another convention, would give a wrong density unnoticed.
-void check_atoms_map(const Element& symmetry, const Operation& operation, const Crystal& crystal) {
-  const auto count = static_cast<std::int64_t>(crystal.atoms.size());
-  const std::vector<std::int64_t> images = symmetry.value("equivalent_atoms").integers(count, 1, count);
-  for (std::int64_t atom = 0; atom < count; ++atom) {
-    const Vector rotated = product(operation.rotation, crystal.fractional(crystal.atoms[atom].position));
-    const Vector image = crystal.fractional(crystal.atoms[images[atom] - 1].position);
-    for (int axis = 0; axis < 3; ++axis) {
-      const double miss = std::remainder(rotated[axis] + operation.translation[axis] - image[axis], 1.0);
-      if (!(std::abs(miss) <= symmetry_tolerance)) {
-        symmetry.refuse(text("does not take atom {} to atom {}", atom + 1, images[atom]));
-      }
-    }
-  }
-}
-
-Operation read_operation(const Element& symmetry) {
-  Operation operation = {};
-  // Row by row as written, whatever the attribute `order` says.
-  const std::vector<std::int64_t> entries = symmetry.value("rotation").integers(9, -1000, 1000);
-  for (int i = 0; i < 9; ++i) operation.rotation[i / 3][i % 3] = static_cast<double>(entries[i]);
-  // QE subtracts its translation.
-  operation.translation = scaled(symmetry.value("fractional_translation").vector(), -1);
-  const Element info = symmetry.child("info");
-  operation.time_reversal = info.has_attribute("time_reversal") && info.attribute("time_reversal").flag();
-  return operation;
-}
-
-std::vector<Operation> read_operations(const Element& symmetries, const Crystal& crystal) {
-  std::vector<Operation> operations;
-  for (const Element& symmetry : symmetries.children("symmetry")) {
-    // The others are symmetries of the lattice alone.
-    if (symmetry.value("info").trimmed() != "crystal_symmetry") continue;
-    operations.push_back(read_operation(symmetry));
-    check_atoms_map(symmetry, operations.back(), crystal);
-  }
-  const Value count = symmetries.value("nsym");
-  if (count.integer(1, 96) != static_cast<std::int64_t>(operations.size())) {
-    count.refuse(
-        text("is {}, but {} operations are marked crystal_symmetry", count.real(), operations.size()));
-  }
-  return operations;
-}
-
 Box read_box(const Element& grid) {
   const auto axis = [&](const char* name) { return grid.attribute(name).integer(1, most_points_per_axis); };
   const Box box = {axis("nr1"), axis("nr2"), axis("nr3")};
@@ -105,17 +94,13 @@ Box read_box(const Element& grid) {
 void read_basis(const Element& basis, Run& run) {
   run.gamma_only = basis.has("gamma_only") && basis.value("gamma_only").flag();
   run.density_cutoff = basis.value("ecutrho").positive();
+  // The margin is for the rounding of the two decimals.
+  run.truncated_density = run.density_cutoff < (4 - 1e-12) * basis.value("ecutwfc").positive();
   run.dense_box = read_box(basis.child("fft_grid"));
   run.smooth_box = basis.has("fft_smooth") ? read_box(basis.child("fft_smooth")) : run.dense_box;
   for (int axis = 0; axis < 3; ++axis) {
     if (run.smooth_box[axis] > run.dense_box[axis]) basis.refuse("has fft_smooth larger than fft_grid");
   }
-}
-
-// While the cell changes, QE keeps the plane waves that it chose for the first one.
-bool has_variable_cell(const Element& root) {
-  return root.has("input") &&
-         root.child("input").child("control_variables").value("calculation").trimmed().rfind("vc-", 0) == 0;
 }
 
 std::int64_t read_band_count(const Element& bands, int spins) {
@@ -125,10 +110,24 @@ std::int64_t read_band_count(const Element& bands, int spins) {
   return up;
 }
 
-std::vector<double> read_fermi_levels(const Element& bands, int spins) {
-  if (spins == 2 && bands.has("two_fermi_energies")) return bands.value("two_fermi_energies").reals(2);
+bool has_electrons(const Run& run, int spin) {
+  return std::any_of(run.k_points.begin(), run.k_points.end(), [&](const KPoint& point) {
+    const auto first = point.occupations.begin() + spin * run.bands;
+    return std::any_of(first, first + run.bands, [](double occupation) { return occupation != 0; });
+  });
+}
+
+std::vector<double> read_fermi_levels(const Element& bands, const Run& run) {
+  if (run.spins == 2 && bands.has("two_fermi_energies")) {
+    std::vector<double> levels = bands.value("two_fermi_energies").reals(2);
+    // An empty channel, as in a hydrogen atom, has no highest occupied level, and QE writes a stray number.
+    for (int spin = 0; spin < 2; ++spin) {
+      if (!has_electrons(run, spin)) levels[spin] = levels[1 - spin];
+    }
+    return levels;
+  }
   for (const char* name : {"fermi_energy", "highestOccupiedLevel"}) {
-    if (bands.has(name)) return std::vector<double>(spins, bands.value(name).real());
+    if (bands.has(name)) return std::vector<double>(run.spins, bands.value(name).real());
   }
   return {};
 }
@@ -136,14 +135,53 @@ std::vector<double> read_fermi_levels(const Element& bands, int spins) {
 void read_bands(const Element& bands, double alat, Run& run) {
   run.bands = read_band_count(bands, run.spins);
   run.electrons = bands.value("nelec").real();
-  run.fermi_levels = read_fermi_levels(bands, run.spins);
+  const std::int64_t most = std::min(most_plane_waves, point_count(run.smooth_box));
   for (const Element& energies : counted(bands, "ks_energies", bands.value("nks"))) {
     const Element point = energies.child("k_point");
     run.k_points.push_back({scaled(point.value().vector(), two_pi / alat), point.attribute("weight").real(),
-                            energies.value("npw").integer(1, most_plane_waves),
+                            energies.value("npw").integer(1, most),
                             energies.value("occupations").reals(run.spins * run.bands),
                             energies.value("eigenvalues").reals(run.spins * run.bands)});
   }
+  run.fermi_levels = read_fermi_levels(bands, run);
+}
+
+// The files vouch for the number of plane waves by their length, but nothing else vouches for the grid.
+void check_grid_size(const Element& grid, const Run& run) {
+  const std::int64_t plane_waves = run.k_points.front().plane_waves;
+  const std::int64_t most = std::max(points_always_allowed, most_points_per_plane_wave * plane_waves);
+  if (point_count(run.dense_box) > most) {
+    grid.refuse(text("has {} points, and the limit is {} for bands of {} plane waves",
+                     point_count(run.dense_box), most, plane_waves));
+  }
+}
+
+bool is_unfinished_relaxation(const Element& output) {
+  if (!output.has("convergence_info")) return false;
+  const Element convergence = output.child("convergence_info");
+  if (!convergence.has("opt_conv")) return false;
+  const Element relaxation = convergence.child("opt_conv");
+  return relaxation.has("convergence_achieved") && !relaxation.value("convergence_achieved").flag();
+}
+
+std::string stored_density_caveat(const std::string& calculation, const Element& output, const Run& run) {
+  if (calculation == "nscf" || calculation == "bands") {
+    return text("this is expected after calculation = '{}', which keeps the density of the scf run before it",
+                calculation);
+  }
+  if (is_unfinished_relaxation(output)) {
+    return "this is expected of a relaxation that stopped early: pw.x had already moved the atoms and "
+           "extrapolated the density for the next step";
+  }
+  // Fourteen digits, which give 1e-14, still pass the check.
+  const double defect = run.gamma_only ? 0 : closure_defect(run.crystal.operations);
+  if (defect > 1e-13) {
+    return text(
+        "the fractional translations form a group only to {:.0e}, which leaves QE's symmetrised "
+        "density about as uncertain; give positions such as 1/3 in full",
+        defect);
+  }
+  return "";
 }
 
 }  // namespace
@@ -158,6 +196,7 @@ Run read_run(const std::filesystem::path& path) {
   }
   // <input> repeats many names, with the values from before any relaxation.
   const Element output = root.child("output");
+  require_saved_wavefunctions(root, output);
 
   const Element structure = output.child("atomic_structure");
   run.crystal = read_structure(structure);
@@ -173,8 +212,13 @@ Run read_run(const std::filesystem::path& path) {
                                     magnetization.value("do_magnetization").flag());
 
   read_basis(output.child("basis_set"), run);
-  if (has_variable_cell(root)) run.density_cutoff = HUGE_VAL;
   read_bands(output.child("band_structure"), structure.attribute("alat").positive(), run);
+  check_grid_size(output.child("basis_set").child("fft_grid"), run);
+
+  const std::string calculation = control_variable(root, "calculation");
+  // While the cell changes, QE keeps the plane waves that it chose for the first one.
+  if (calculation.rfind("vc-", 0) == 0) run.density_cutoff = HUGE_VAL;
+  run.stored_density_caveat = stored_density_caveat(calculation, output, run);
   return run;
 }
 
