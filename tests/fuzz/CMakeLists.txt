@@ -1,0 +1,7 @@
+# tools/fuzz links the fuzzer, with Clang. It is compiled here only to keep it in step with the readers.
+if(TARGET psikern_app)
+  add_library(reader_fuzzer OBJECT reader_fuzzer.cpp)
+  target_link_libraries(reader_fuzzer PRIVATE psikern_app)
+  target_compile_options(reader_fuzzer PRIVATE -O0)
+  psikern_warnings(reader_fuzzer)
+endif()

@@ -1,0 +1,80 @@
+// A libFuzzer target for the readers of a save folder; tools/fuzz builds and runs it.
+// Each input takes the place of the file that PSIKERN_FUZZ_FILE names, in a scratch copy of a sample.
+#include <cstdlib>
+#include <fstream>
+#include <string_view>
+
+#include "density_sphere.hpp"
+#include "qe/data_files.hpp"
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+namespace {
+
+using namespace app;
+
+const std::filesystem::path& target() {
+  static const std::filesystem::path file = std::getenv("PSIKERN_FUZZ_FILE");
+  return file;
+}
+
+bool is_xml() { return target().extension() == ".xml"; }
+
+void read_bands(const qe::Run& run) {
+  qe::WavefunctionFile file(run, 0, 0);
+  file.read_miller();
+  // Exactly one band, so that the sanitiser sees a read of more.
+  std::vector<std::complex<double>> band(run.spinor_components() * file.plane_waves());
+  for (std::int64_t index = run.bands - 1; index >= 0; --index) file.read_bands(index, 1, band.data());
+}
+
+void read_xml() {
+  const qe::Run run = qe::read_run(target());
+  // A larger box takes longer and reaches no more code.
+  if (point_count(run.smooth_box) <= 20'000) {
+    density_sphere(run.crystal, run.crystal.operations, run.smooth_box, run.density_cutoff);
+  }
+  read_bands(run);
+  qe::read_stored_density(run);
+}
+
+void read_data_file() {
+  static const qe::Run run = qe::read_run(target().parent_path());
+  if (target().stem() == "charge-density") {
+    qe::read_stored_density(run);
+  } else {
+    read_bands(run);
+  }
+}
+
+// Random bytes seldom leave XML well formed, so this puts an awkward value in place of one word of its text.
+std::string with_awkward_value(std::string xml, unsigned seed) {
+  constexpr std::string_view values[] = {"",     "0",     "-1",    "1",      "2",      "0.5",        "8192",
+                                         "1e7",  "1e19",  "1e160", "-1e308", "1e-160", "2147483648", "5e-324",
+                                         "true", "false", "nan",   "1 1",    "vc-md",  "nscf"};
+  const std::size_t opening = xml.find_first_of(">\" ", seed % (xml.size() + 1));
+  if (opening == std::string::npos) return xml;
+  const std::size_t length = xml.find_first_of("<\" \n", opening + 1) - (opening + 1);
+  return xml.replace(opening + 1, length, values[(seed >> 20) % std::size(values)]);
+}
+
+}  // namespace
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most,
+                                               unsigned seed) {
+  if (!is_xml() || seed % 4 == 0) return LLVMFuzzerMutate(data, size, most);
+  return with_awkward_value(std::string(data, data + size), seed / 4)
+      .copy(reinterpret_cast<char*>(data), most);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  std::ofstream(target(), std::ios::binary)
+      .write(reinterpret_cast<const char*>(data), static_cast<std::streamsize>(size));
+  try {
+    is_xml() ? read_xml() : read_data_file();
+  } catch (const std::runtime_error& refusal) {
+    // Any other exception ends the run, and so does a message that names no file.
+    if (std::string_view(refusal.what()).rfind(target().parent_path().native(), 0) != 0) throw;
+  }
+  return 0;
+}
