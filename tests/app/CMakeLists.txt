@@ -1,12 +1,14 @@
 if(TARGET psikern-command)
   psikern_add_tests(app SOURCES bad_input_test.cpp density_test.cpp reference.cpp sample.cpp usage_test.cpp)
   add_dependencies(test_app psikern-command)
+  find_package(HDF5 REQUIRED QUIET COMPONENTS C)
+  target_link_libraries(test_app PRIVATE HDF5::HDF5)
 endif()
 
 if(TARGET test_app)
   target_sources(test_app PRIVATE partial_test.cpp)
   # These do not depend on the instruction set, so they run once, on the best one.
-  set(once "*Usage.*:*Json.*:*Report.*:*Text.*:*Output.*:*Partial.*:Blocks.*")
+  set(once "*Usage.*:*Json.*:*Report.*:*Text.*:*Output.*:*Partial.*:Blocks.*:*BadInput.*:CpuDensity.*:CpuCube.*")
   foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)
     set_property(TEST app.${isa} APPEND PROPERTY ENVIRONMENT "GTEST_FILTER=-${once}:Mpi.*")
   endforeach()

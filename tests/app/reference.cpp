@@ -4,6 +4,7 @@
 #include <complex>
 #include <cstdint>
 
+#include "hdf5_editor.hpp"
 #include "support/records.hpp"
 
 namespace test {
@@ -26,21 +27,48 @@ std::vector<Complex> fourier_sum(const std::vector<Complex>& box, int n) {
 
 std::size_t points(const Grid& grid) { return std::size_t{1} * grid[0] * grid[1] * grid[2]; }
 
+struct Coefficients {
+  std::vector<std::int32_t> miller;
+  std::vector<std::vector<double>> components;  // real and imaginary parts in turn
+};
+
+Coefficients read_dat(const std::string& path) {
+  const std::vector<std::string> file = records(path);
+  Coefficients stored = {elements<std::int32_t>(file.at(2)), {}};
+  for (std::size_t i = 3; i < file.size(); ++i) stored.components.push_back(elements<double>(file[i]));
+  return stored;
+}
+
+Coefficients read_hdf5(const std::string& path) {
+  Hdf5Editor file(path, H5F_ACC_RDONLY);
+  const std::vector<double> miller = file.read("MillerIndices");
+  Coefficients stored = {{miller.begin(), miller.end()}, {}};
+  for (const char* name : {"rhotot_g", "rhodiff_g", "m_x", "m_y", "m_z"}) {
+    if (file.has(name)) stored.components.push_back(file.read(name));
+  }
+  return stored;
+}
+
+int slot(const std::int32_t* miller, int sign, const Grid& grid) {
+  int index = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    index = index * grid[axis] + (sign * miller[axis] + grid[axis]) % grid[axis];
+  return index;
+}
+
 }  // namespace
 
 std::vector<Field> stored_density(const std::string& path, const Grid& grid) {
-  const std::vector<std::string> file = records(path);
-  const auto miller = elements<std::int32_t>(file.at(2));
+  const Coefficients stored =
+      std::filesystem::path(path).extension() == ".dat" ? read_dat(path) : read_hdf5(path);
   std::vector<Field> components;
-  for (std::size_t record = 3; record < file.size(); ++record) {
-    const auto coefficients = elements<Complex>(file[record]);
+  for (const std::vector<double>& parts : stored.components) {
     std::vector<Complex> box(points(grid));
-    for (std::size_t g = 0; g < coefficients.size(); ++g) {
-      int slot = 0;
-      for (int axis = 0; axis < 3; ++axis) {
-        slot = slot * grid[axis] + (miller.at(3 * g + axis) + grid[axis]) % grid[axis];
+    // The conjugates complete a half sphere, and a whole one overwrites them.
+    for (const int sign : {-1, 1}) {
+      for (std::size_t g = 0; g < parts.size() / 2; ++g) {
+        box.at(slot(&stored.miller.at(3 * g), sign, grid)) = {parts[2 * g], sign * parts[2 * g + 1]};
       }
-      box.at(slot) = coefficients[g];
     }
     for (const int n : grid) box = fourier_sum(box, n);
     components.emplace_back();

@@ -10,7 +10,7 @@ namespace test {
 using Field = std::vector<double>;  // (i1, i2, i3), the last fastest
 using Grid = std::array<int, 3>;
 
-// Each component of a charge-density.dat, summed term by term on a grid.
+// Each component of a charge-density.dat or .hdf5, summed term by term on a grid.
 std::vector<Field> stored_density(const std::string& path, const Grid& grid);
 
 // Each component of a .npy file. Throws unless it is float64 of shape (components, n1, n2, n3).

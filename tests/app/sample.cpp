@@ -26,9 +26,14 @@ Sample::~Sample() {
   std::filesystem::remove_all(folder_, ignored);
 }
 
-void Sample::edit_xml(const std::string& from, const std::string& to) const {
+std::string Sample::stored_file() const {
+  const std::string dat = *this / "charge-density.dat";
+  return std::filesystem::exists(dat) ? dat : *this / "charge-density.hdf5";
+}
+
+void Sample::edit_xml(const std::string& from, const std::string& to, const std::string& start) const {
   std::string xml = read_file(*this / xml_name);
-  std::size_t at = xml.find(from, xml.find("<output>"));
+  std::size_t at = xml.find(from, xml.find(start));
   if (at == std::string::npos) throw std::runtime_error("the XML has no " + from);
   for (; at != std::string::npos; at = xml.find(from, at + to.size())) xml.replace(at, from.size(), to);
   write_file(*this / xml_name, xml);

@@ -23,8 +23,11 @@ class Sample {
   // A file in the folder.
   std::string operator/(const std::string& file) const { return folder_ / file; }
 
-  // Replaces every `from` below <output> in the XML. There must be one.
-  void edit_xml(const std::string& from, const std::string& to) const;
+  // The path of charge-density.dat or .hdf5.
+  std::string stored_file() const;
+
+  // Replaces every `from` in the XML, from `start` on. There must be one.
+  void edit_xml(const std::string& from, const std::string& to, const std::string& start = "<output>") const;
 
   template <class T>
   void overwrite(const std::string& file, std::size_t offset, const T& value) const {
