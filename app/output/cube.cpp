@@ -26,7 +26,7 @@ void append_value(std::string& line, double value) {
   }
   char digits[16] = {};  // 5.6906e-03
   std::to_chars(digits, digits + sizeof digits - 1, magnitude, std::chars_format::scientific, 4);
-  const int exponent = std::atoi(digits + 7) + 1;
+  const long exponent = std::strtol(digits + 7, nullptr, 10) + 1;
   line.append(value < 0 ? " -0." : "  0.").append(digits, 1).append(digits + 2, 4);
   line.append(exponent < 0 ? "E-" : "E+").append(std::abs(exponent) < 10 ? "0" : "");
   line += std::to_string(std::abs(exponent));
