@@ -1,5 +1,6 @@
 #include "output/atomic_file.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,22 @@
 #include "text.hpp"
 
 namespace app {
+namespace {
+
+std::string link_to(int descriptor) { return text("/proc/self/fd/{}", descriptor); }
+
+// A file with no name yet, of which not even SIGKILL leaves a trace; mpirun sends that on the heels of
+// SIGTERM. Null where there are no such files, as on NFS.
+std::FILE* open_unnamed(const std::filesystem::path& folder) {
+  const int descriptor = open((folder / ".").c_str(), O_TMPFILE | O_WRONLY, DEFFILEMODE);
+  if (descriptor < 0) return nullptr;
+  std::FILE* const stream =
+      access(link_to(descriptor).c_str(), F_OK) == 0 ? fdopen(descriptor, "wb") : nullptr;
+  if (stream == nullptr) close(descriptor);
+  return stream;
+}
+
+}  // namespace
 
 // A symbolic link is followed, not replaced.
 AtomicFile::AtomicFile(const std::filesystem::path& target)
@@ -22,7 +39,9 @@ AtomicFile::AtomicFile(const std::filesystem::path& target)
     if (!std::filesystem::is_regular_file(target_)) throw FileError(target_, "is not a regular file");
     if (access(target_.c_str(), W_OK) != 0) fail();
   }
-  stream_ = std::fopen(temporary_.c_str(), "wbx");
+  stream_ = open_unnamed(target_.parent_path());
+  unnamed_ = stream_ != nullptr;
+  if (!unnamed_) stream_ = std::fopen(temporary_.c_str(), "wbx");
   if (stream_ == nullptr) fail();
   // A private file stays private. Some file systems have no permissions to set.
   struct stat old = {};
@@ -39,8 +58,13 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
-  if (std::fflush(stream_) != 0 || fsync(fileno(stream_)) != 0 ||
-      std::fclose(std::exchange(stream_, nullptr)) != 0 ||
+  const int descriptor = fileno(stream_);
+  if (std::fflush(stream_) != 0 || fsync(descriptor) != 0) fail();
+  // A link cannot replace a file, as a rename does.
+  if (unnamed_ &&
+      linkat(AT_FDCWD, link_to(descriptor).c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    fail();
+  if (std::fclose(std::exchange(stream_, nullptr)) != 0 ||
       std::rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail();
   }

@@ -9,7 +9,7 @@
 namespace app {
 
 // Writes beside the target and renames on commit(), so that a failure leaves an existing file whole.
-// A signal that ends the process removes the temporary file first. Only one object may exist at a time.
+// A signal that ends the process leaves no temporary file. Only one object may exist at a time.
 class AtomicFile {
  public:
   explicit AtomicFile(const std::filesystem::path& target);
@@ -27,6 +27,7 @@ class AtomicFile {
   std::filesystem::path temporary_;
   RemovalOnSignal removal_;
   std::FILE* stream_ = nullptr;
+  bool unnamed_ = false;
 };
 
 }  // namespace app

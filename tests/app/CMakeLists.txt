@@ -6,7 +6,8 @@ if(TARGET psikern-command)
 endif()
 
 if(TARGET test_app)
-  target_sources(test_app PRIVATE partial_test.cpp)
+  target_sources(test_app PRIVATE partial_test.cpp ${PROJECT_SOURCE_DIR}/app/output/removal_on_signal.cpp)
+  target_include_directories(test_app PRIVATE ${PROJECT_SOURCE_DIR}/app)
   # These do not depend on the instruction set, so they run once, on the best one.
   set(once "*Usage.*:*Json.*:*Report.*:*Text.*:*Output.*:*Partial.*:Blocks.*:*BadInput.*:CpuDensity.*:CpuCube.*")
   foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "command_line.hpp"
+#include "output/removal_on_signal.hpp"
 
 namespace test {
 namespace {
@@ -158,19 +159,45 @@ TEST(CpuOutput, HoldsTheChosenComponent) {
   EXPECT_LE(relative_error({cube.end() - 24 * 24 * 24, cube.end()}, mx), 5e-5);
 }
 
-// The grid is so large that writing takes a while. The signal comes once the temporary file has some bytes.
+// The grid is so large that writing takes a while. The signal comes after the first megabyte.
 TEST(CpuOutput, ASignalLeavesTheOldFileWholeAndNoOther) {
   const Sample sample("si_dat");
   sample.edit_xml(R"(<fft_grid nr1="16" nr2="16" nr3="16")", R"(<fft_grid nr1="160" nr2="160" nr3="160")");
   write_file(sample / "rho.xsf", "earlier result");
   const auto files = sample.file_count();
   for (const int signal : {SIGINT, SIGTERM}) {
-    const std::string watcher = "(while kill -0 $$ && [ ! -s " + shell_word(sample / ".psikern-") +
-                                "*.tmp ]; do sleep 0.02; done; kill -" + std::to_string(signal) + " $$) &";
+    const std::string watcher =
+        "(while kill -0 $$ && ! grep -qE 'wchar: [0-9]{7}' /proc/$$/io; do sleep 0.02; done; kill -" +
+        std::to_string(signal) + " $$) &";
     EXPECT_TRUE(
         ended(sample.density({"-o", sample / "rho.xsf"}, under(watcher + " exec env --default-signal")), -1));
     EXPECT_EQ(read_file(sample / "rho.xsf").substr(0, 20), "earlier result");
     EXPECT_EQ(sample.file_count(), files);
+  }
+}
+
+// On a file system where the temporary file needs a name, this is what removes it.
+TEST(CpuOutput, ASignalRemovesTheNamedFileUnlessItIsIgnored) {
+  const Sample sample("si_dat");
+  const std::string file = sample / "wfc1.dat";
+  const auto signal_under = [&](int signal, void (*handler)(int)) {
+    const pid_t child = fork();
+    if (child == 0) {
+      std::signal(signal, handler);
+      const app::RemovalOnSignal removal(file.c_str());
+      std::raise(signal);
+      _exit(0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    return WTERMSIG(status);
+  };
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    write_file(file, "half written");
+    EXPECT_EQ(signal_under(signal, SIG_IGN), 0);
+    EXPECT_TRUE(std::filesystem::exists(file));
+    EXPECT_EQ(signal_under(signal, SIG_DFL), signal);
+    EXPECT_FALSE(std::filesystem::exists(file));
   }
 }
 
