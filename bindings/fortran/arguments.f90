@@ -9,7 +9,8 @@ module psikern_f_arguments
   use psikern_f_types
   implicit none
   private
-  public :: c_array, c_scalar, c_call, as_written, bad_lists, conjugated_flag, element_bytes, no_array, or_zero
+  public :: c_array, c_scalar, c_call, as_written
+  public :: bad_lists, conjugated_flag, element_bytes, no_array, or_zero
 
   integer, parameter :: as_written = PSIKERN_MAX_RANK  ! a value of `leading` that reorders nothing
   integer(c_int32_t), parameter :: conjugated_flag = 1
@@ -42,17 +43,17 @@ module psikern_f_arguments
     character(256), private :: refusal
   contains
     procedure, non_overridable :: start, ready, refuse, finish
-    procedure, non_overridable :: take, take_optional, take_factor, take_real, take_integers, take_size, take_gamma
-    procedure, non_overridable :: take_result, give_result
+    procedure, non_overridable :: take, take_optional, take_factor, take_real
+    procedure, non_overridable :: take_integers, take_size, take_gamma, take_result, give_result
     procedure, non_overridable, private :: describe
   end type
 
   interface
-    subroutine c_describe(x, array) bind(c, name="psikern_fortran_describe")
+    integer(c_int) function c_describe(x, array) bind(c, name="psikern_fortran_describe")
       import
       type(*), intent(in), target :: x(..)
       type(c_array), intent(out) :: array
-    end subroutine
+    end function
 
     type(c_ptr) function c_last_error() bind(c, name="psikern_last_error")
       import
@@ -112,11 +113,13 @@ contains
     if (present(errmsg)) errmsg = message
   end subroutine
 
-  subroutine describe(this, name, x, array)
+  ! With `on_host`, the host is to touch x, so a psikern_array, which may be anywhere, is refused.
+  subroutine describe(this, name, x, array, on_host)
     class(c_call), intent(inout) :: this
     character(*), intent(in) :: name
     type(*), intent(in), target :: x(..)
     type(c_array), intent(out) :: array
+    logical, intent(in) :: on_host
     character(*), parameter :: problems(7) = [character(112) :: &
       "has an assumed size (or bounds such as 3:1): give its last dimension a range, such as 1:n or 1:0", &
       "has a stride that is not a whole number of elements", &
@@ -126,7 +129,9 @@ contains
       "was given extents or strides that are not lists of integers of one length, at most 32", &
       "is a psikern_array that describes nothing yet"]
 
-    call c_describe(x, array)
+    if (c_describe(x, array) /= 0) then
+      if (on_host) call this%refuse(name // " must be an ordinary Fortran value, not a psikern_array")
+    end if
     if (array%reserved /= 0) call this%refuse(name // " " // trim(problems(array%reserved)))
   end subroutine
 
@@ -142,7 +147,7 @@ contains
     this%count = this%count + 1
     associate (array => this%descriptors(this%count), taken => this%taken(this%count))
       taken = array_argument(name, 0, 1)
-      call this%describe(name, x, array)
+      call this%describe(name, x, array, on_host=.false.)
       if (.not. this%ready()) return
       this%arrays(this%count) = c_loc(this%descriptors(this%count))
       taken%rank = array%rank
@@ -183,7 +188,7 @@ contains
     integer(c_int64_t) :: whole
 
     if (.not. present(x)) return
-    call this%describe(name, x, array)
+    call this%describe(name, x, array, on_host=.true.)
     if (array%rank /= 0 .or. array%dtype > PSIKERN_INT64) then
       call this%refuse(name // " must be one integer, real or complex number, of 32 or 64 bits")
     end if
@@ -229,7 +234,7 @@ contains
     integer(c_intptr_t) :: address
     integer :: i
 
-    call this%describe(name, x, array)
+    call this%describe(name, x, array, on_host=.true.)
     if (array%rank > 1 .or. all(array%dtype /= [PSIKERN_INT32, PSIKERN_INT64])) then
       call this%refuse(name // " must be integer, of 32 or 64 bits")
     end if
@@ -284,6 +289,7 @@ contains
     integer, parameter :: complex_types(2) = [PSIKERN_COMPLEX64, PSIKERN_COMPLEX128]
 
     call this%take(name, x)
+    call this%describe(name, x, this%descriptors(this%count), on_host=.true.)
     if (.not. this%ready()) return
     associate (array => this%descriptors(this%count))
       if (array%rank /= 0 .or. array%dtype > PSIKERN_COMPLEX128) then

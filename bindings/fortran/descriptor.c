@@ -21,7 +21,9 @@ static int32_t dtype_of(const CFI_cdesc_t* x) {
 
 static uint32_t read_layout(const CFI_cdesc_t* x, psikern_array* array) {
   if (x->version != CFI_VERSION) return WRONG_HEADER;
-  if (x->type == CFI_type_cptr) return BARE_POINTER;
+  /* To flang, type(c_ptr) is a structure like any other. */
+  const int like_pointer = x->type == CFI_type_struct && x->rank == 0 && x->elem_len == sizeof(void*);
+  if (x->type == CFI_type_cptr || like_pointer) return BARE_POINTER;
   array->dtype = dtype_of(x);
   if (array->dtype == 0) return ODD_ELEMENT;
   array->data = x->base_addr;
@@ -38,16 +40,18 @@ static uint32_t read_layout(const CFI_cdesc_t* x, psikern_array* array) {
   return 0;
 }
 
-/* x, with its axes in Fortran's order. No other scalar of any use has the size of a psikern_array. */
-void psikern_fortran_describe(const CFI_cdesc_t* x, psikern_array* array) {
+/* x, with its axes in Fortran's order. Returns 1 if x is itself a psikern_array, whose size no other scalar
+ * of any use has. */
+int psikern_fortran_describe(const CFI_cdesc_t* x, psikern_array* array) {
   if (x->version == CFI_VERSION && x->rank == 0 && x->elem_len == sizeof *array) {
     *array = *(const psikern_array*)x->base_addr;
-    return;
+    return 1;
   }
   array->dtype = array->rank = 0;
   array->flags = 0;
   array->device = (psikern_device){PSIKERN_DEVICE_OF_CALL, 0};
   array->reserved = read_layout(x, array);
+  return 0;
 }
 
 static psikern_array described(const CFI_cdesc_t* x) {

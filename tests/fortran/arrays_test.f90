@@ -43,6 +43,10 @@ contains
     call psikern_dot_to_host(cpu, none, none, total)
     call check("an empty dot", abs(total) <= 0)
 
+    ! Copies would not overlap.
+    call psikern_axpy(cpu, 1, a(0:4:2, ::3), a(6:2:-2, ::3), stat, errmsg)
+    call refused("y overlaps x")
+
     call through_dummies(a(::2, 2:), wanted)
   end subroutine
 
@@ -74,6 +78,8 @@ contains
     call expect("components", atoms%position(2), old%position(2) + 2 * old(5:1:-1)%mass)
     call psikern_copy(cpu, psikern_conjugated(atoms%z(2)), out)
     call expect("a conjugated component", out, conjg(old%z(2)))
+    call psikern_copy(cpu, psikern_conjugated(atoms(2::2)%z(2)), out(:2))
+    call expect("a conjugated section of components", out(:2), conjg(old(2::2)%z(2)))
     heights => atoms%position(3)
     call psikern_scale(cpu, heights, 2)
     call psikern_scale(cpu, heights(2::2), 3)
@@ -140,6 +146,8 @@ contains
     call psikern_axpy(ctx, 2, on_device(4:1:-2, :3), on_device(2:3, 4:))
     a(2:3, 4:) = a(2:3, 4:) + 2 * a(4:1:-2, :3)
     call expect("sections of device memory", copy, [a])
+    call psikern_axpy(ctx, 2, on_device(1, :3), on_device(1, 2:4), stat, errmsg)
+    call refused("y overlaps x")
 
     call psikern_upload(ctx, a(4:1:-1, :), copy%block)
     back = 7

@@ -73,7 +73,8 @@ contains
     call psikern_band_norm(ctx, px%a, norms%a)
     call expect("band_norm of spinors", norms, [(norm2(abs(x(:, :, b))), b = 1, bands)])
     call psikern_band_precondition_diagonal(ctx, view(put(diagonal)), view(put(energies)), px%a)
-    call expect("a diagonal for each spin", px, [(x(:, :, b) / smoothed(diagonal - energies(b)), b = 1, bands)])
+    call expect("a diagonal for each spin", px, &
+                [(x(:, :, b) / smoothed(diagonal - energies(b)), b = 1, bands)])
   end subroutine
 
   subroutine test_grid_densities()
@@ -103,7 +104,8 @@ contains
     call expect("accumulate_grid_off_diagonal_complex", p, [z + cmplx(2 * real(z), -3 * aimag(z), dp)])
     p = put(old)
     call psikern_accumulate_grid_spinor_density(ctx, view(put(psi)), 3, p%a, pweights%a)
-    call expect("accumulate_grid_spinor_density", p, [old] + 3 * [up + down, 2 * real(z), -2 * aimag(z), up - down])
+    call expect("accumulate_grid_spinor_density", p, &
+                [old] + 3 * [up + down, 2 * real(z), -2 * aimag(z), up - down])
 
     p = put([0.0_dp, 0.0_dp, 0.0_dp, 0.0_dp])
     call psikern_accumulate_grid_spinor_density(ctx, view(put([(1.0_dp, 0.0_dp), imaginary])), 1, p%a)

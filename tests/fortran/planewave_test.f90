@@ -107,7 +107,8 @@ contains
     out = put(psi)
     call psikern_apply_potential(ctx, sphere, pv%a, ppsi%a, out%a)
     z(:) = cmplx(v(:, 2), v(:, 3), dp)
-    wanted(:, 1, :) = coefficients(spread(v(:, 1) + v(:, 4), 2, bands) * up + spread(conjg(z), 2, bands) * down)
+    wanted(:, 1, :) = coefficients(spread(v(:, 1) + v(:, 4), 2, bands) * up + &
+                                   spread(conjg(z), 2, bands) * down)
     wanted(:, 2, :) = coefficients(spread(z, 2, bands) * up + spread(v(:, 1) - v(:, 4), 2, bands) * down)
     call expect("apply_potential to spinors", out, [wanted])
 

@@ -52,6 +52,11 @@ contains
     array = psikern_make_array(address, PSIKERN_FLOAT64, [2, 3], [1])
     call psikern_scale(cpu, array, 2, stat, errmsg)
     call refused("x was given extents or strides that are not")
+    array = psikern_make_array(address, PSIKERN_FLOAT64, shape(total))
+    call psikern_scale(cpu, x, array, stat, errmsg)
+    call refused("factor must be an ordinary Fortran value")
+    call psikern_sum_to_host(cpu, y, array, stat, errmsg)
+    call refused("result must be an ordinary Fortran value")
     call psikern_allocate(cpu, 8.0, address, stat, errmsg)
     call refused("bytes must be integer")
 

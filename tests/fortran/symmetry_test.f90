@@ -33,7 +33,8 @@ contains
     wanted = 0
     do h = 1, ng
       do g = 1, 3
-        image = findloc([(all(miller(:, k) == matmul(miller(:, h), rotations(:, :, g))), k = 1, ng)], .true., 1)
+        image = findloc([(all(miller(:, k) == matmul(miller(:, h), rotations(:, :, g))), k = 1, ng)], &
+                        .true., 1)
         phase = exp(-2 * pi * imaginary * sum(miller(:, h) * translations(:, g)))
         wanted(h, :) = wanted(h, :) + phase * [f(image, 1), matmul(spin(:, :, g), f(image, 2:))] / 3
       end do
@@ -51,7 +52,8 @@ contains
                                  stat=stat, errmsg=errmsg)
     call refused("miller(:, 4) repeats miller(:, 2): both are (0, -1, 1)")
     rotations(1, 2, 3) = 2**30
-    call psikern_symmetry_create(ctx, cell, rotations, translations, miller, symmetry, stat=stat, errmsg=errmsg)
+    call psikern_symmetry_create(ctx, cell, rotations, translations, miller, symmetry, &
+                                 stat=stat, errmsg=errmsg)
     call refused("rotations(1, 2, 3) is 1073741824")
 
     ! Time reversal alone makes the two spins alike.
