@@ -15,6 +15,7 @@ option(PSIKERN_BUILD_MPI "Build psikern-mpi and the example that uses MPI" ${PRO
 option(PSIKERN_BUILD_BENCH "Build psikern-bench" ${PROJECT_IS_TOP_LEVEL})
 option(PSIKERN_BUILD_FORTRAN "Build the Fortran module" ${fortran_wanted})
 option(PSIKERN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PSIKERN_BUILD_PYTHON "Build the Python package, for a Python_EXECUTABLE that has nanobind" OFF)
 option(PSIKERN_REQUIRE_ALL "Fail, rather than leave a part out, when its dependencies are missing" OFF)
 option(PSIKERN_WERROR "Treat warnings as errors" OFF)
 
@@ -24,6 +25,12 @@ include(cmake/targets.cmake)
 include(cmake/optional.cmake)
 
 add_subdirectory(src)
+if(PSIKERN_BUILD_PYTHON)
+  add_subdirectory(bindings/python)
+endif()
+if(SKBUILD)
+  return()  # a wheel holds nothing else
+endif()
 add_subdirectory(compat)
 if(PSIKERN_BUILD_FORTRAN)
   add_subdirectory(bindings/fortran)

@@ -3,20 +3,31 @@ PRESET ?= release
 PREFIX ?= /usr/local
 # PACKAGES=skip leaves the machine's packages alone.
 PACKAGES ?= install
+# The interpreter of build/venv. PYTHON=none leaves the Python package out.
+PYTHON ?= python3
 
 build := build/$(PRESET)
 packages := $(if $(filter skip,$(PACKAGES)),@:,@tools/install-packages)
 configure := cmake --preset $(PRESET) --log-level=WARNING
 compile := cmake --build --preset $(PRESET)
+venv := build/venv
+with_python := $(if $(filter none,$(PYTHON)),OFF,ON)
 
 .PHONY: all command demo test bench lint install package clean
 # The targets share one build folder; Ninja does the work in parallel.
 .NOTPARALLEL:
 
-all:
+all: $(if $(filter ON,$(with_python)),$(venv)/requirements.txt)
 	$(packages) command fortran mpi bench tests
-	$(configure)
+	$(configure) -DPSIKERN_BUILD_PYTHON=$(with_python) -DPython_EXECUTABLE:FILEPATH="$(CURDIR)/$(venv)/bin/python"
 	$(compile)
+
+# A pip of its own, and byte code for every module, would double the time that this takes.
+$(venv)/requirements.txt: bindings/python/requirements.txt
+	$(packages) python
+	$(PYTHON) -m venv --clear --without-pip $(venv)
+	$(PYTHON) -m pip --python $(venv)/bin/python install --quiet --no-compile --requirement $<
+	cp $< $@
 
 command:
 	$(packages) command

@@ -61,9 +61,11 @@ class Table:
     def print(self) -> None:
         print("| Case | Wall, s (least to most) | CPU, s | Peak memory, MiB |\n|---|---|---|---|")
         for case, samples in self.samples.items():
-            wall, cpu, memory = zip(*samples)
-            print(f"| {case} | {statistics.median(wall):.2f} ({min(wall):.2f} to {max(wall):.2f}) "
-                  f"| {statistics.median(cpu):.2f} | {max(memory):.0f} |")
+            wall, cpu, memory = zip(*samples, strict=True)
+            print(
+                f"| {case} | {statistics.median(wall):.2f} ({min(wall):.2f} to {max(wall):.2f}) "
+                f"| {statistics.median(cpu):.2f} | {max(memory):.0f} |"
+            )
 
 
 def drop_from_cache(files: list[str]) -> None:
@@ -101,20 +103,31 @@ def cube_values(path: str) -> list[float]:
 
 
 def time_pp(table: Table, psikern: list[str], samples: int, pseudo_dir: Path) -> None:
-    atoms = [f"Si {x + shift} {y + shift} {z + shift}"
-             for x in (0, 0.5) for y in (0, 0.5) for z in (0, 0.5) for shift in (0, 0.125)]
+    atoms = [
+        f"Si {x + shift} {y + shift} {z + shift}"
+        for x in (0, 0.5)
+        for y in (0, 0.5)
+        for z in (0, 0.5)
+        for shift in (0, 0.125)
+    ]
     Path("pw.in").write_text(SILICON.format(pseudo_dir=pseudo_dir, atoms="\n".join(atoms)))
     Table().run("pw.x", ["pw.x", "-in", "pw.in"])
     fermi = json.loads(Table().run("", [*psikern, "si.save", "--json"]))["run"]["fermi_levels_ev"][0]
     jobs = {
-        "energy window": (f"plot_num = 10, emin = {fermi - 8}, emax = {fermi + 4}",
-                          "--energy-window -8 4 --no-occupations"),
-        "one state": ("plot_num = 7, kpoint = 2, kband = 32",
-                      "--kpoints 2 --bands 32 --no-occupations --no-k-weights --no-symmetrize"),
+        "energy window": (
+            f"plot_num = 10, emin = {fermi - 8}, emax = {fermi + 4}",
+            "--energy-window -8 4 --no-occupations",
+        ),
+        "one state": (
+            "plot_num = 7, kpoint = 2, kband = 32",
+            "--kpoints 2 --bands 32 --no-occupations --no-k-weights --no-symmetrize",
+        ),
     }
     for job, (namelist, options) in jobs.items():
-        Path("pp.in").write_text(f"&inputpp\n prefix = 'si', outdir = '.', {namelist}\n/\n"
-                                 "&plot\n iflag = 3, output_format = 6, fileout = 'pp.cube'\n/\n")
+        Path("pp.in").write_text(
+            f"&inputpp\n prefix = 'si', outdir = '.', {namelist}\n/\n"
+            "&plot\n iflag = 3, output_format = 6, fileout = 'pp.cube'\n/\n"
+        )
         for _ in range(samples):
             table.run(f"{job}, `pp.x`", ["pp.x", "-in", "pp.in"])
             table.run(f"{job}, psikern", [*psikern, "si.save", "-o", "ours.cube", *options.split()])

@@ -1,0 +1,32 @@
+# The Python package: importable from python/ in the build folder, and installed only into a wheel.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(psikern_python NB_SUPPRESS_WARNINGS
+  extension/arrays.cpp extension/call.cpp extension/module.cpp extension/operations.cpp extension/plans.cpp)
+target_link_libraries(psikern_python PRIVATE psikern OpenMP::OpenMP_CXX)
+# A wheel's static library and CUDA runtime must not meet other copies in the process.
+target_link_options(psikern_python PRIVATE LINKER:--exclude-libs,ALL)
+psikern_warnings(psikern_python)
+psikern_quick_copies(psikern_python)
+set(package ${PROJECT_BINARY_DIR}/python/psikern)
+set_target_properties(psikern_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+
+# Only nanobind's dispatch is used, which gains nothing from more optimisation than this.
+set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(nanobind-static PRIVATE $<$<CONFIG:Release>:-O1>)
+
+if(SKBUILD)
+  # Where NVIDIA's wheels put NVRTC, cuBLAS and cuFFT, for CUDA 13 and for CUDA 12.
+  set(nvidia_folders cu13 cuda_nvrtc cublas cufft)
+  list(TRANSFORM nvidia_folders REPLACE ".+" "$ORIGIN/../nvidia/\\0/lib")
+  set_target_properties(psikern_python PROPERTIES INSTALL_RPATH "${nvidia_folders}")
+  install(TARGETS psikern_python LIBRARY DESTINATION psikern COMPONENT python)
+else()
+  file(GLOB sources CONFIGURE_DEPENDS psikern/*.py psikern/*.pyi psikern/py.typed)
+  add_custom_target(psikern_python_sources COMMAND ${CMAKE_COMMAND} -E make_directory ${package}
+                    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${sources} ${package})
+  add_dependencies(psikern_python psikern_python_sources)
+endif()

@@ -1,0 +1,210 @@
+#include "call.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "psikern/c/thread.h"
+
+namespace psk::python {
+namespace {
+
+std::atomic<int32_t> wanted_threads{0};
+
+// The library's own thread contexts have no choice of threads.
+struct CpuContext {
+  std::unique_ptr<psikern_context, decltype(&psikern_context_destroy)> handle{nullptr,
+                                                                              psikern_context_destroy};
+  int32_t threads = 0;
+
+  psikern_status get(int32_t wanted, psikern_context** context) {
+    if (handle == nullptr || threads != wanted) {
+      if (const psikern_status status = psikern_context_create_cpu(wanted, nullptr, context)) return status;
+      handle.reset(*context);
+      threads = wanted;
+    }
+    *context = handle.get();
+    return PSIKERN_SUCCESS;
+  }
+};
+thread_local CpuContext cpu_context;
+
+// The streams that a call on a GPU is ordered with.
+struct Streams {
+  std::vector<void*> all;  // the work goes to the first
+  // Within one stream a framework reuses memory in order. Otherwise the host waits, before the work and
+  // after it, so that no array is changed or freed under it.
+  bool wait = false;
+
+  Streams(const std::vector<nb::object>& frameworks, int32_t device) {
+    for (const nb::object& framework : frameworks) {
+      const nb::object stream = framework.attr("stream")(device);
+      wait |= stream.is_none();
+      if (!stream.is_none()) add(nb::cast<uintptr_t>(stream));
+    }
+    // DLPack orders an export with the legacy default stream if it is given no other.
+    if (wait || all.empty()) add(0);
+    wait |= all.size() > 1;
+  }
+
+  void add(uintptr_t handle) {
+    constexpr uintptr_t legacy = 1;  // another name for the null stream
+    void* const stream = reinterpret_cast<void*>(handle == legacy ? 0 : handle);
+    if (std::find(all.begin(), all.end(), stream) == all.end()) all.push_back(stream);
+  }
+};
+
+psikern_status synchronize(psikern_device device, void* stream) {
+  psikern_context* context = nullptr;
+  const psikern_status status = psikern_thread_context(device, stream, &context);
+  return status != PSIKERN_SUCCESS ? status : psikern_synchronize(context);
+}
+
+std::string text_of(psikern_device device) {
+  return device.type == PSIKERN_DEVICE_CPU ? "the CPU" : "CUDA device " + std::to_string(device.index);
+}
+
+const char* expected_types(int32_t dtype, unsigned usage) {
+  if ((usage & Parameter::any_type) != 0) return nullptr;
+  if ((usage & Parameter::indices) != 0) {
+    return dtype == PSIKERN_INT32 || dtype == PSIKERN_INT64 ? nullptr : "int32 or int64";
+  }
+  return dtype <= PSIKERN_COMPLEX128 ? nullptr : "float32, float64, complex64 or complex128";
+}
+
+}  // namespace
+
+const psikern_array* Call::array(nb::handle object, const Parameter& parameter, psikern_array& descriptor) {
+  if ((parameter.usage & Parameter::optional) != 0 && object.is_none()) return nullptr;
+  const bool written = (parameter.usage & Parameter::written) != 0;
+  try {
+    Loan loan = borrow(object, written, descriptor);
+    if (const char* expected = expected_types(descriptor.dtype, parameter.usage)) {
+      throw Unusable(PyExc_TypeError, "has type " + dtype_name_of(object) + ", expected " + expected);
+    }
+    place(descriptor.device, parameter.name);
+    if (loan.memory.is_valid()) keep(std::move(loan), written);
+  } catch (const Unusable& unusable) {
+    refuse(unusable.type, std::string(parameter.name) + " " + unusable.what());
+  }
+  return &descriptor;
+}
+
+void Call::keep(Loan loan, bool written) {
+  loans_.push_back(std::move(loan.memory));
+  if (device_.type != PSIKERN_DEVICE_CUDA) return;
+  auto known = std::find_if(gpu_frameworks_.begin(), gpu_frameworks_.end(),
+                            [&](const nb::object& framework) { return framework.is(loan.framework); });
+  if (known == gpu_frameworks_.end()) known = gpu_frameworks_.insert(known, std::move(loan.framework));
+  if (written) std::iter_swap(gpu_frameworks_.begin(), known);
+}
+
+const Plan* Call::plan(nb::handle object, const Parameter& parameter, const char* python_class) {
+  if ((parameter.usage & Parameter::optional) != 0 && object.is_none()) return nullptr;
+  static const nb::handle attribute = PyUnicode_InternFromString("_plan");
+  const nb::object capsule = nb::getattr(object, attribute, nb::none());
+  if (!PyCapsule_IsValid(capsule.ptr(), python_class)) {
+    refuse(PyExc_TypeError, std::string(parameter.name) + " is of type " + type_name_of(object) +
+                                ", expected psikern." + python_class);
+  }
+  const auto* found = static_cast<const Plan*>(PyCapsule_GetPointer(capsule.ptr(), python_class));
+  if (found->device.type != PSIKERN_DEVICE_OF_CALL) place(found->device, parameter.name);
+  return found;
+}
+
+psikern_scalar Call::scalar(nb::handle object, const char* name) const {
+  if (PyFloat_CheckExact(object.ptr())) return {PyFloat_AS_DOUBLE(object.ptr()), 0};
+  const Py_complex value = PyComplex_AsCComplex(object.ptr());
+  if (value.real == -1 && PyErr_Occurred()) {
+    const nb::python_error cause;
+    refuse(PyExc_TypeError, std::string(name) + " is not a number: " + nb::str(cause.value()).c_str());
+  }
+  return {value.real, value.imag};
+}
+
+double Call::real(nb::handle object, const char* name) const {
+  const psikern_scalar value = scalar(object, name);
+  if (value.im != 0) {
+    refuse(PyExc_TypeError,
+           std::string(name) + " is " + nb::repr(object).c_str() + ", expected a real number");
+  }
+  return value.re;
+}
+
+int64_t Call::integer(nb::handle object, const char* name) const {
+  const int64_t value = PyLong_AsLongLong(object.ptr());
+  if (value == -1 && PyErr_Occurred()) {
+    const nb::python_error cause;
+    refuse(cause.matches(PyExc_OverflowError) ? PyExc_ValueError : PyExc_TypeError,
+           std::string(name) + " is " + nb::repr(object).c_str() + ", expected an integer of 64 bits");
+  }
+  return value;
+}
+
+void Call::place(psikern_device device, const char* name) {
+  if (placed_by_.empty()) {
+    device_ = device;
+    placed_by_ = name;
+  } else if (device.type != device_.type || device.index != device_.index) {
+    refuse(PyExc_ValueError, std::string(name) + " is on " + text_of(device) + ", but " + placed_by_ +
+                                 " is on " + text_of(device_));
+  }
+}
+
+void Call::run_erased(ErasedWork work, const void* erased) {
+  psikern_context* context = nullptr;
+  const auto unlocked = [](const auto& action) {
+    const nb::gil_scoped_release release;
+    return action();
+  };
+  if (device_.type == PSIKERN_DEVICE_CPU) {
+    check(cpu_context.get(wanted_threads, &context));
+    return check(unlocked([&] { return work(erased, context); }));
+  }
+  const Streams streams(gpu_frameworks_, device_.index);
+  check(unlocked([&] {
+    psikern_status status = psikern_thread_context(device_, streams.all[0], &context);
+    // The call's own stream comes first, so that a capture is refused before it is disturbed.
+    for (void* stream : streams.all) {
+      if (streams.wait && status == PSIKERN_SUCCESS) status = synchronize(device_, stream);
+    }
+    if (status == PSIKERN_SUCCESS) status = work(erased, context);
+    return streams.wait && status == PSIKERN_SUCCESS ? psikern_synchronize(context) : status;
+  }));
+}
+
+void Call::check(psikern_status status) const {
+  if (status == PSIKERN_SUCCESS) return;
+  const nb::str message(psikern_last_error());
+  const nb::object error =
+      nb::module_::import_("psikern._errors")
+          .attr("from_status")(status, nb::str(function_.data(), function_.size()), message);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
+  throw nb::python_error();
+}
+
+void Call::refuse(PyObject* type, const std::string& message) const {
+  PyErr_SetString(type, (std::string(function_) + ": " + message).c_str());
+  throw nb::python_error();
+}
+
+void set_threads(int32_t threads) {
+  psikern_context* context = nullptr;
+  Call("set_num_threads").check(cpu_context.get(threads, &context));
+  wanted_threads = threads;
+}
+
+int32_t get_threads() {
+  Call call("get_num_threads");
+  psikern_context_info info = {};
+  info.size = sizeof info;
+  call.run([&](psikern_context* context) { return psikern_context_get_info(context, &info); });
+  return info.threads;
+}
+
+void release_thread_contexts() {
+  const nb::gil_scoped_release release;
+  cpu_context.handle.reset();
+  psikern_release_thread_contexts();
+}
+
+}  // namespace psk::python

@@ -1,0 +1,238 @@
+// Plans, and the permutations, whose arguments do not fit the table of operations.
+#include <algorithm>
+
+#include "bindings.hpp"
+#include "psikern/psikern.h"
+
+namespace psk::python {
+namespace {
+
+constexpr unsigned moved_from = Parameter::any_type, moved_to = Parameter::any_type | Parameter::written;
+
+nb::object to_capsule(Plan plan, const char* python_class) {
+  return nb::capsule(new Plan(std::move(plan)), python_class, [](void* kept) noexcept {
+    const nb::gil_scoped_release release;  // a plan may wait for its device
+    delete static_cast<Plan*>(kept);
+  });
+}
+
+// create(context, &handle) returns a status.
+template <class Handle, class Create>
+Plan make_plan(Call& call, void (*destroy)(Handle*), const Create& create) {
+  Handle* handle = nullptr;
+  call.run([&](psikern_context* context) { return create(context, &handle); });
+  return {{handle, destroy}, call.device(), {}};
+}
+
+// A negative number stands for the CPU.
+Call call_on(const char* function, int32_t cuda_device) {
+  Call call(function);
+  if (cuda_device >= 0) call.place({PSIKERN_DEVICE_CUDA, cuda_device}, "device");
+  return call;
+}
+
+// Python has made it a numpy.ndarray. It stays on the host, wherever the plan goes.
+psikern_array table(nb::handle array) {
+  psikern_array descriptor;
+  (void)borrow(array, false, descriptor);
+  return descriptor;
+}
+
+nb::object create_grid(int32_t device, const nb::tuple& shape, bool single, bool first_axis_fastest,
+                       bool never_compile, const nb::tuple& miller_bound) {
+  Call call = call_on("Grid", device);
+  psikern_grid_options options = {
+      sizeof options, single ? PSIKERN_FLOAT32 : PSIKERN_FLOAT64, first_axis_fastest, never_compile, {}};
+  int64_t extents[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    extents[axis] = call.integer(shape[axis], "an entry of shape");
+    const int64_t bound = call.integer(miller_bound[axis], "an entry of miller_bound");
+    options.miller_bound[axis] = static_cast<int32_t>(std::clamp<int64_t>(bound, INT32_MIN, INT32_MAX));
+  }
+  const auto create = [&](auto context, auto grid) {
+    return psikern_grid_create(context, extents, &options, grid);
+  };
+  return to_capsule(make_plan(call, psikern_grid_destroy, create), "Grid");
+}
+
+nb::object create_sphere(nb::handle grid, nb::handle miller, bool gamma) {
+  Call call("Sphere");
+  const auto* box = static_cast<const psikern_grid*>(call.plan(grid, "grid", "Grid")->handle.get());
+  const psikern_array indices = table(miller);
+  const psikern_sphere_options options = {sizeof options, gamma};
+  const auto create = [&](auto, auto sphere) {
+    return psikern_sphere_create(box, &indices, &options, sphere);
+  };
+  return to_capsule(make_plan(call, psikern_sphere_destroy, create), "Sphere");
+}
+
+int32_t prepare(nb::handle plan, bool is_sphere, int32_t kernel) {
+  Call call("prepare");
+  const void* handle = call.plan(plan, "self", is_sphere ? "Sphere" : "Grid")->handle.get();
+  int32_t path = 0;
+  call.run([&](psikern_context*) {
+    return is_sphere ? psikern_sphere_prepare(static_cast<const psikern_sphere*>(handle), kernel, &path)
+                     : psikern_grid_prepare(static_cast<const psikern_grid*>(handle), kernel, &path);
+  });
+  return path;
+}
+
+int64_t good_extent(nb::handle at_least) {
+  const Call call("good_extent");
+  int64_t extent = 0;
+  call.check(psikern_good_extent(call.integer(at_least, "at_least"), &extent));
+  return extent;
+}
+
+nb::object create_index_map(int32_t device, nb::handle indices, nb::handle length) {
+  Call call = call_on("IndexMap", device);
+  const psikern_array list = table(indices);
+  const int64_t places = call.integer(length, "length");
+  const auto create = [&](auto context, auto map) {
+    return psikern_index_map_create(context, &list, places, 0, map);
+  };
+  return to_capsule(make_plan(call, psikern_index_map_destroy, create), "IndexMap");
+}
+
+nb::object create_symmetry(int32_t device, nb::handle cell, nb::handle rotations, nb::handle translations,
+                           nb::handle time_reversal, nb::handle miller) {
+  Call call = call_on("Symmetry", device);
+  const psikern_array given[] = {table(cell), table(rotations), table(translations), table(time_reversal),
+                                 table(miller)};
+  const auto create = [&](auto context, auto symmetry) {
+    return psikern_symmetry_create(context, &given[0], &given[1], &given[2], &given[3], &given[4], symmetry);
+  };
+  return to_capsule(make_plan(call, psikern_symmetry_destroy, create), "Symmetry");
+}
+
+struct Axes {
+  Axes(const Call& call, const nb::tuple& given) : count(static_cast<int32_t>(given.size())) {
+    if (count > PSIKERN_MAX_RANK)
+      call.refuse(PyExc_ValueError, "axes has " + std::to_string(count) + " entries");
+    for (int k = 0; k < count; ++k) values[k] = call.integer(given[k], "an entry of axes");
+  }
+  int32_t count;
+  int64_t values[PSIKERN_MAX_RANK];
+};
+
+void permute(nb::handle a, const nb::tuple& axes, nb::handle alpha, nb::handle beta, nb::handle out) {
+  Call call("permute");
+  psikern_array from, to;
+  call.array(a, {"a", moved_from}, from);
+  const Axes order(call, axes);
+  const psikern_scalar factors[] = {call.scalar(alpha, "alpha"), call.scalar(beta, "beta")};
+  call.array(out, {"out", moved_to}, to);
+  call.run([&](psikern_context* context) {
+    return psikern_permute(context, &from, order.count, order.values, factors[0], factors[1], &to);
+  });
+}
+
+// With no `out`, the result is dense and has `shape`.
+nb::object create_permutation(nb::handle a, const nb::tuple& axes, nb::handle out, const nb::tuple& shape) {
+  Call call("Permutation");
+  psikern_array from = {}, to = {};
+  call.array(a, {"a", moved_from}, from);
+  const Axes order(call, axes);
+  if (call.array(out, {"out", moved_to | Parameter::optional}, to) == nullptr) {
+    const Axes extents(call, shape);
+    to = psikern_make_array(nullptr, from.dtype, extents.count, extents.values, nullptr);
+  }
+  psikern_permutation* handle = nullptr;
+  call.check(psikern_permutation_create(&from, order.count, order.values, &to, &handle));
+  return to_capsule({{handle, psikern_permutation_destroy}, {}, {from, to}}, "Permutation");
+}
+
+std::string text_of(int rank, const int64_t* values) {
+  std::string text = "(";
+  for (int axis = 0; axis < rank; ++axis) text += (axis > 0 ? ", " : "") + std::to_string(values[axis]);
+  return text + ")";
+}
+
+// The C interface takes a plan's arrays as bare pointers, so their layout is checked here.
+void* planned_data(Call& call, nb::handle object, const Parameter& parameter, const psikern_array& planned) {
+  psikern_array given;
+  call.array(object, parameter, given);
+  const auto refuse = [&](PyObject* type, const std::string& reason) {
+    call.refuse(type, parameter.name + reason);
+  };
+  const int rank = given.rank;
+  if (given.dtype != planned.dtype) {
+    refuse(PyExc_TypeError, " has type " + dtype_name_of(object) + ", but its plan was made for another");
+  }
+  if (!std::equal(given.extents, given.extents + rank, planned.extents, planned.extents + planned.rank)) {
+    refuse(PyExc_ValueError, " has shape " + text_of(rank, given.extents) + ", but its plan has " +
+                                 text_of(planned.rank, planned.extents));
+  }
+  const bool empty = std::count(given.extents, given.extents + rank, 0) > 0;
+  for (int axis = 0; axis < rank && !empty; ++axis) {
+    if (given.extents[axis] > 1 && given.strides[axis] != planned.strides[axis]) {
+      refuse(PyExc_ValueError, " has the strides " + text_of(rank, given.strides) +
+                                   ", in elements, but its plan has " + text_of(rank, planned.strides));
+    }
+  }
+  if (((given.flags ^ planned.flags) & PSIKERN_CONJUGATED) != 0) {
+    refuse(PyExc_ValueError, " and its plan differ in conjugation");
+  }
+  if ((parameter.usage & Parameter::written) != 0 && (given.flags & PSIKERN_READ_ONLY) != 0) {
+    refuse(PyExc_ValueError, " is read-only");
+  }
+  return given.data;
+}
+
+psikern_permute_item item_of(Call& call, nb::handle plan, const char* plan_name, nb::handle a,
+                             const char* a_name, nb::handle out, const char* out_name) {
+  const Plan& found = *call.plan(plan, plan_name, "Permutation");
+  return {static_cast<const psikern_permutation*>(found.handle.get()),
+          planned_data(call, a, {a_name, moved_from}, found.layouts[0]),
+          planned_data(call, out, {out_name, moved_to}, found.layouts[1])};
+}
+
+void permute_planned(nb::handle plan, nb::handle a, nb::handle alpha, nb::handle beta, nb::handle out) {
+  Call call("permute_planned");
+  const psikern_permute_item item = item_of(call, plan, "plan", a, "a", out, "out");
+  const psikern_scalar factors[] = {call.scalar(alpha, "alpha"), call.scalar(beta, "beta")};
+  call.run([&](psikern_context* context) {
+    return psikern_permute_planned(context, item.plan, item.in, factors[0], factors[1], item.out);
+  });
+}
+
+// Tuples, so that no other thread can drop an array meanwhile.
+void permute_grouped(const nb::tuple& plans, const nb::tuple& arrays, nb::handle alpha, nb::handle beta,
+                     const nb::tuple& out) {
+  Call call("permute_grouped");
+  if (arrays.size() != plans.size() || out.size() != plans.size()) {
+    call.refuse(PyExc_ValueError, "plans, arrays and out have " + std::to_string(plans.size()) + ", " +
+                                      std::to_string(arrays.size()) + " and " + std::to_string(out.size()) +
+                                      " entries");
+  }
+  std::vector<psikern_permute_item> items(plans.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    const std::string index = "[" + std::to_string(i) + "]";
+    items[i] = item_of(call, plans[i], ("plans" + index).c_str(), arrays[i], ("arrays" + index).c_str(),
+                       out[i], ("out" + index).c_str());
+  }
+  const psikern_scalar factors[] = {call.scalar(alpha, "alpha"), call.scalar(beta, "beta")};
+  call.run([&](psikern_context* context) {
+    return psikern_permute_grouped(context, static_cast<int64_t>(items.size()), items.data(), factors[0],
+                                   factors[1]);
+  });
+}
+
+}  // namespace
+
+void bind_plans(nb::module_& module) {
+  // None must reach the checks that name the argument.
+  const auto any = nb::arg().none();
+  module.def("create_grid", create_grid);
+  module.def("create_sphere", create_sphere, any, any, any);
+  module.def("prepare", prepare);
+  module.def("good_extent", good_extent, any);
+  module.def("create_index_map", create_index_map, any, any, any);
+  module.def("create_symmetry", create_symmetry);
+  module.def("create_permutation", create_permutation, any, any, any, any);
+  module.def("permute", permute, any, any, any, any, any);
+  module.def("permute_planned", permute_planned, any, any, any, any, any);
+  module.def("permute_grouped", permute_grouped, any, any, any, any, any);
+}
+
+}  // namespace psk::python

@@ -1,0 +1,142 @@
+"""The kernels that BLAS lacks, for electronic-structure codes.
+
+Functions take NumPy, PyTorch, CuPy and JAX arrays with any strides, and neither copy nor convert them. The
+device follows the arrays, work on a GPU goes to the framework's current stream, and a new result is of the
+input's kind. Unless a function says otherwise, arrays are float32, float64, complex64 or complex128.
+"""
+
+# The extension needs its BLAS loaded first.
+from psikern import _openblas  # noqa: F401
+
+# isort: split
+from psikern import _core
+from psikern._bands import (
+    band_apply_kinetic,
+    band_axpby,
+    band_dot,
+    band_kinetic_energy,
+    band_norm,
+    band_normalize,
+    band_precondition_diagonal,
+    band_precondition_kinetic,
+    band_precondition_teter,
+    band_residual,
+)
+from psikern._density import (
+    accumulate_grid_density,
+    accumulate_grid_off_diagonal,
+    accumulate_grid_off_diagonal_complex,
+    accumulate_grid_spinor_density,
+)
+from psikern._elementwise import (
+    add_to_diagonals,
+    axpby,
+    axpy,
+    copy,
+    divide,
+    fill,
+    gemm,
+    get_diagonals,
+    linear_combination,
+    multiply,
+    scale,
+    scale_columns,
+    scale_rows,
+)
+from psikern._errors import CaptureError, DeviceError, Error, UnavailableError
+from psikern._frameworks import Array, conjugated
+from psikern._indexed import IndexMap, gather_add, gather_add_unchecked, scatter_add, scatter_add_unchecked
+from psikern._permute import Permutation, permute, permute_grouped, permute_planned
+from psikern._planewave import (
+    Grid,
+    Sphere,
+    accumulate_density,
+    accumulate_pair_density,
+    apply_potential,
+    good_extent,
+    to_grid,
+    to_sphere,
+)
+from psikern._reduce import clamp_min_max, dot, dotc, min_max, norm, sum
+from psikern._runtime import cuda_device_count, get_num_threads, release_thread_contexts, set_num_threads
+from psikern._symmetry import (
+    Symmetry,
+    symmetrize,
+    symmetrize_classes,
+    symmetrize_classes_phased,
+    symmetrize_classes_spinor,
+)
+
+__version__ = _core.version()
+
+__all__ = [
+    "Array",
+    "CaptureError",
+    "DeviceError",
+    "Error",
+    "Grid",
+    "IndexMap",
+    "Permutation",
+    "Sphere",
+    "Symmetry",
+    "UnavailableError",
+    "accumulate_density",
+    "accumulate_grid_density",
+    "accumulate_grid_off_diagonal",
+    "accumulate_grid_off_diagonal_complex",
+    "accumulate_grid_spinor_density",
+    "accumulate_pair_density",
+    "add_to_diagonals",
+    "apply_potential",
+    "axpby",
+    "axpy",
+    "band_apply_kinetic",
+    "band_axpby",
+    "band_dot",
+    "band_kinetic_energy",
+    "band_norm",
+    "band_normalize",
+    "band_precondition_diagonal",
+    "band_precondition_kinetic",
+    "band_precondition_teter",
+    "band_residual",
+    "clamp_min_max",
+    "conjugated",
+    "copy",
+    "cuda_device_count",
+    "divide",
+    "dot",
+    "dotc",
+    "fill",
+    "gather_add",
+    "gather_add_unchecked",
+    "gemm",
+    "get_diagonals",
+    "get_num_threads",
+    "good_extent",
+    "linear_combination",
+    "min_max",
+    "multiply",
+    "norm",
+    "permute",
+    "permute_grouped",
+    "permute_planned",
+    "release_thread_contexts",
+    "scale",
+    "scale_columns",
+    "scale_rows",
+    "scatter_add",
+    "scatter_add_unchecked",
+    "set_num_threads",
+    "sum",
+    "symmetrize",
+    "symmetrize_classes",
+    "symmetrize_classes_phased",
+    "symmetrize_classes_spinor",
+    "to_grid",
+    "to_sphere",
+]
+
+# help() and tracebacks then show the public names.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

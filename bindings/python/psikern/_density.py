@@ -1,0 +1,48 @@
+"""Densities from bands that are already on a grid."""
+
+from psikern._core import run
+from psikern._frameworks import Array
+
+
+def accumulate_grid_density(psi: Array, weights: Array | None, rho: Array, *, factor: float = 1.0) -> None:
+    """``rho += factor * sum_b weights[b] * abs(psi[b])**2``.
+
+    `psi` is (bands, *rho.shape), or one band of the shape of `rho`. `weights` is real, or None for ones.
+    `rho` is real, in the precision of `psi` or in double.
+    """
+    run("accumulate_grid_density", psi, weights, factor, rho)
+
+
+def accumulate_grid_off_diagonal(
+    up: Array,
+    down: Array,
+    weights: Array | None,
+    p: Array,
+    q: Array,
+    *,
+    alpha: float = 1.0,
+    beta: float = 1.0,
+) -> None:
+    """``p += alpha * z.real`` and ``q += beta * z.imag``, with ``z = sum_b weights[b] up[b] conj(down[b])``.
+
+    `up` and `down` are complex; shapes and precisions are as for `accumulate_grid_density`.
+    """
+    run("accumulate_grid_off_diagonal", up, down, weights, alpha, beta, p, q)
+
+
+def accumulate_grid_off_diagonal_complex(
+    up: Array, down: Array, weights: Array | None, pq: Array, *, alpha: float = 1.0, beta: float = 1.0
+) -> None:
+    """``pq += alpha * z.real + 1j * beta * z.imag``, with the z of `accumulate_grid_off_diagonal`."""
+    run("accumulate_grid_off_diagonal_complex", up, down, weights, alpha, beta, pq)
+
+
+def accumulate_grid_spinor_density(
+    psi: Array, weights: Array | None, rho: Array, *, factor: float = 1.0
+) -> None:
+    """``rho += factor * sum_b weights[b] * (n, mx, my, mz)``: the charge and the Pauli expectation.
+
+    These are ``|up|**2 + |down|**2``, ``2 z.real``, ``-2 z.imag`` and ``|up|**2 - |down|**2``, with
+    ``z = up * conj(down)``. `psi` is complex (bands, 2, *grid), up before down, and `rho` real (4, *grid).
+    """
+    run("accumulate_grid_spinor_density", psi, weights, factor, rho)

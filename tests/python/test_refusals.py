@@ -1,0 +1,130 @@
+"""Bad arguments raise an exception that names the function and the argument, and nothing is written."""
+
+import re
+
+import numpy as np
+import pytest
+
+import psikern
+
+x, y, short = np.arange(4.0), np.ones(4), np.ones(3)
+matrix, wide = np.ones((2, 2)), np.ones((2, 3))
+frozen = np.frombuffer(bytes(32))
+grid = psikern.Grid((4, 4, 4))
+sphere = psikern.Sphere(grid, [[0, 0, 0], [1, 0, 0]])
+psi, field = np.ones((3, 2), complex), np.ones((4, 4, 4))
+plan = psikern.Permutation(matrix, (1, 0))
+index_map = psikern.IndexMap([0, 1, 1], 4)
+packed = np.zeros(4, "f8,i4")["f0"]
+misaligned = np.zeros(33, np.uint8)[1:].view(float)
+identity = np.eye(3, dtype=int)
+
+# A call, and how its message goes on after the function's name.
+TYPE_ERRORS = {
+    "axpy([1.0], y)": "x cannot be used: it is of type list, not an array",
+    "multiply(None, y)": "x cannot be used: it is of type NoneType",
+    "permute(3, (0,))": "a cannot be used: it is of type int",
+    "band_norm('psi')": "psi cannot be used",
+    "sum(np.ma.array(x, mask=x > 1))": "x cannot be used: it is a masked array",
+    "multiply(x.astype(int), y)": "x has type int64, expected float32, float64, complex64 or complex128",
+    "axpy(x.astype('f2'), y)": "x has type float16",
+    "axpy(x.astype('>f8'), y)": "x has type >f8",
+    "axpy(x.astype('f4'), y)": "x has type float32, but y has float64",
+    "axpy(x, y, alpha='1')": "alpha is not a number",
+    "axpy(x, y, alpha=1j)": "alpha has the imaginary part 1, but y has type float64",
+    "fill(y, 1j)": "value has the imaginary part 1, but x has type float64",
+    "copy(x + 1j, out=y)": "out has type float64, expected complex64 or complex128",
+    "clamp_min_max(y, np.complex128(1j), 2)": "lower is",
+    "scale_rows(matrix, np.ones(2, 'f4'))": "v has type float32",
+    "sum(x + 1j, out=y[:1])": "out has type float64",
+    "gemm(matrix, matrix.astype('f4'))": "b has type float32",
+    "scatter_add([0, 1, 1], short, y)": "index_map is of type list, expected psikern.IndexMap",
+    "gather_add_unchecked(x, x, y)": "indices has type float64, expected int32 or int64",
+    "IndexMap([0.5], 4)": "indices has type float64",
+    "IndexMap([0], None)": "length is None",
+    "permute(matrix, None)": "axes is None",
+    "permute(matrix, (0.0, 1))": "an entry of axes is 0.0",
+    "permute(matrix.astype(object), (1, 0))": "a has type object, which holds references",
+    "permute(np.zeros(2, 'S3'), (0,))": "a has type |S3, whose elements are not of",
+    "permute(x.astype('f2'), (0,), np.ones(4, 'i2'))": "out has type int16, but a has float16",
+    "permute(x.astype(int), (0,), alpha=2)": "a has type int64",
+    "permute_planned(plan, matrix.astype('f4'))": "a has type float32, but its plan",
+    "permute_grouped([grid], [matrix])": "plans[0] is of type Grid",
+    "Grid((4, 4, 4), dtype=int)": "dtype is int64",
+    "Grid((4, 4, 4.0))": "an entry of shape is 4.0",
+    "Sphere(None, [])": "grid is of type NoneType",
+    "Sphere(grid, [[0, 0, 0], [1]])": "miller must be a list or an array on the host",
+    "to_grid(grid, psi)": "sphere is of type Grid, expected psikern.Sphere",
+    "to_grid(sphere, psi.astype('c8'))": "psi has type complex64",
+    "to_sphere(sphere, field.astype('f4'))": "field has type float32",
+    "apply_potential(sphere, field, psi.real)": "psi has type float64",
+}
+VALUE_ERRORS = {
+    "scale(frozen, 2)": "the output x is read-only",
+    "scale_columns(frozen.reshape(2, 2), y[:2])": "the output a is read-only",
+    "copy(x, out=np.broadcast_to(1.0, 4))": "the output out is read-only",
+    "copy(x, out=np.lib.stride_tricks.as_strided(y, (4,), (0,)))": "the output out overlaps itself",
+    "scale(psikern.conjugated(psi), 2)": "the output x is a conjugated view",
+    "axpy(y[:3], y[1:])": "y overlaps x without being the same array",
+    "axpy(short, y)": "x has shape (3), but y has (4)",
+    "sum(packed)": "x has a stride of 12 bytes on axis 0",
+    "sum(misaligned)": "x is not aligned to 8 bytes",
+    "scale_rows(matrix, short)": "v has extent 3 on axis 0, expected 2 (the rows of a)",
+    "get_diagonals(matrix, out=short)": "out has shape (3)",
+    "min_max(x, out=short)": "out has extent 3",
+    "norm(x, out=short)": "out has shape (3), expected one element",
+    "gemm(matrix, matrix, out=matrix)": "out overlaps a",
+    "gemm(wide, wide)": "b has extent 2 on axis 0",
+    "gemm(matrix, matrix, beta=1)": "beta is 1, but there is no out",
+    "band_dot(psi, psi, out=y)": "out has extent 4",
+    "band_norm(psi, gamma=True)": "gamma is True, expected the position of G = 0",
+    "band_norm(psi, gamma=-1)": "gamma is -1",
+    "band_norm(psi, gamma=2)": "gamma is 2, but psi has 2 plane waves",
+    "band_residual(matrix, matrix, y[:2], out=frozen.reshape(2, 2))": "the output out is read-only",
+    "IndexMap([0, 4], 4)": "indices[1] is 4, expected 0 to 3",
+    "IndexMap(np.array([2**64 - 1]), 4)": "indices holds 18446744073709551615",
+    "scatter_add(index_map, x, y)": "x has extent 4",
+    "permute(matrix, (0, 0))": "axes (0, 0) repeats axis 0",
+    "permute(matrix, (0, 2))": "axes (0, 2) names axis 2, but a has rank 2",
+    "permute(matrix, range(40))": "axes has 40 entries",
+    "permute(matrix, (1, 0), matrix)": "out overlaps a",
+    "permute(wide, (1, 0), wide)": "out has shape (2, 3), but the permuted a has (3, 2)",
+    "Permutation(matrix, (0,))": "axes has 1 entries, but a has rank 2",
+    "permute_planned(plan, wide)": "a has shape (2, 3), but its plan has (2, 2)",
+    "permute_planned(plan, wide[:, :2])": "a has the strides (3, 1), in elements, but its plan has (2, 1)",
+    "permute_planned(plan, psikern.conjugated(matrix))": "a and its plan differ in conjugation",
+    "permute_planned(plan, matrix, out=frozen.reshape(2, 2))": "out is read-only",
+    "permute_grouped([plan], [matrix, matrix])": "plans, arrays and out have 1, 2 and 1 entries",
+    "permute_grouped([plan] * 2, [x.reshape(2, 2)] * 2, out=[matrix] * 2)": "out[1] overlaps out[0]",
+    "permute_grouped([plan], [matrix], out=[matrix])": "entry 0: out overlaps the input",
+    "Grid((4, 4))": "shape is (4, 4), expected three numbers",
+    "Grid((4, 0, 4))": "shape[1] is 0",
+    "Grid((4, 4, 4), miller_bound=(1, -1, 1))": "miller_bound[1] is -1",
+    "Grid((4, 4, 4), device='gpu')": "device is 'gpu'",
+    "Sphere(grid, [[0, 0, 0], [4, 0, 0]])": "in miller, ",
+    "to_grid(sphere, psi, out=np.ones((3, 4, 4, 5), complex))": "out has extent 5",
+    "accumulate_density(sphere, psi, y, field)": "weights has extent 4 on axis 0, expected 3",
+    "Symmetry(identity, [-identity], [[0, 0, 0]], [])": "the operations do not form a group",
+    "symmetrize(None, psi, spin_basis='z')": "spin_basis is 'z', expected one of 'pauli', 'up_down'",
+    "set_num_threads(0)": "threads is 0",
+    "set_num_threads(10**6)": "threads is 1000000",
+}
+
+
+@pytest.mark.parametrize("call", [*TYPE_ERRORS, *VALUE_ERRORS])
+def test_refusal(call):
+    kind, messages = (TypeError, TYPE_ERRORS) if call in TYPE_ERRORS else (ValueError, VALUE_ERRORS)
+    with pytest.raises(kind, match="^" + re.escape(f"{call.partition('(')[0]}: {messages[call]}")):
+        eval(f"psikern.{call}")
+    assert all((array == 1).all() for array in (y, short, matrix, wide, psi, field))
+
+
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.0.0", reason="NumPy 1 has no such arrays")
+def test_rank_33():
+    with pytest.raises(ValueError, match="x has rank 33"):
+        psikern.sum(np.ones((1,) * 33))
+
+
+def test_a_missing_gpu_says_why():
+    with pytest.raises(psikern.UnavailableError, match=r"^Grid: .*(CUDA|GPU)"):
+        psikern.Grid((4, 4, 4), device="cuda:99")
