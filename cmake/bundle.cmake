@@ -5,18 +5,26 @@ file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${command} RESOLVED_DEPENDENCIES_VAR l
      PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
 list(FILTER libraries EXCLUDE REGEX "/libpsikern[^/]*$")
 
+set(files "")
 foreach(library IN LISTS libraries)
-  cmake_path(GET library FILENAME name)
   file(REAL_PATH ${library} file)
+  list(APPEND files ${file})
+endforeach()
+
+# dpkg knows some files under /usr/lib and some under /lib.
+list(TRANSFORM files REPLACE "^/usr/" "/" OUTPUT_VARIABLE short_files)
+execute_process(COMMAND dpkg-query --search ${files} ${short_files} OUTPUT_VARIABLE owners ERROR_QUIET)
+
+foreach(library file IN ZIP_LISTS libraries files)
+  cmake_path(GET library FILENAME name)
   file(INSTALL ${file} DESTINATION ${CMAKE_INSTALL_PREFIX}/${library_dir} RENAME ${name})
 
-  # dpkg knows some files under /lib and some under /usr/lib.
-  string(REGEX REPLACE "^(/usr)?/" "*/" pattern ${file})
-  execute_process(COMMAND dpkg-query --search ${pattern} OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:]+" package "${owner}")
-  if(package AND EXISTS /usr/share/doc/${package}/copyright)
-    file(INSTALL /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_PREFIX}/${licence_dir}
-         RENAME ${name}.txt)
+  cmake_path(GET file FILENAME real_name)
+  string(REPLACE "+" "\\+" pattern ${real_name})
+  string(REGEX MATCH "\n([^:\n]+):[^\n]*/${pattern}\n" owner "\n${owners}")
+  set(licence /usr/share/doc/${CMAKE_MATCH_1}/copyright)
+  if(owner AND EXISTS ${licence})
+    file(INSTALL ${licence} DESTINATION ${CMAKE_INSTALL_PREFIX}/${licence_dir} RENAME ${name}.txt)
   else()
     message(WARNING "Found no licence to go with ${file}. Add it before passing the archive on.")
   endif()

@@ -20,6 +20,8 @@ if(NOT BUILD_SHARED_LIBS)
   foreach(library IN LISTS private_libraries)
     target_link_libraries(psikern INTERFACE $<INSTALL_INTERFACE:${library}>)
   endforeach()
+  # Under a parent without C++, CMake would not add the runtime by itself.
+  target_link_libraries(psikern INTERFACE "$<BUILD_INTERFACE:${cxx_runtime};m>")
 endif()
 
 install(EXPORT psikern NAMESPACE psikern:: FILE psikern-targets.cmake DESTINATION ${package_dir})
