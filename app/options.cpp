@@ -50,6 +50,8 @@ void add_selection(CLI::App& density, DensityOptions& options) {
       .add_option("--energy-window", options.energy_window,
                   "Eigenvalues in eV from the Fermi level, ends included: -2 0.5, or -inf 0")
       ->option_text("MIN MAX")
+      ->type_name("(MIN MAX)")
+      ->check(CLI::Number.description(""))  // an empty word would count as 0
       ->type_size(2)
       ->expected(1)
       ->allow_extra_args(false)

@@ -43,6 +43,7 @@ TEST(CpuUsage, WrongArguments) {
   EXPECT_TRUE(ended(command({"density"}), 2, {"SAVE_DIR"}));
   EXPECT_TRUE(ended(command({"density", silicon, "--device", "tpu"}), 2, {"tpu"}));
   EXPECT_TRUE(ended(command({"density", silicon, "--threads", "0"}), 2, {"--threads"}));
+  EXPECT_TRUE(ended(command({"density", silicon, "--energy-window", "", "0"}), 2, {"--energy-window"}));
   EXPECT_TRUE(ended(command({"density", silicon, "--component", "n"}), 2, {"--output"}));
 }
 
