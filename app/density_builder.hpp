@@ -35,9 +35,6 @@ class DensityBuilder {
   // Refuses operations that do not form a group, so make it before summing the bands.
   DensityBuilder(psikern::context& ctx, const qe::Run& run, const BuildOptions& options = {});
 
-  // The run's smooth box, in double precision.
-  const psikern::grid& smooth_grid() const { return smooth_; }
-
   // `sum` is (run.components(), smooth box) and holds (n), (up, down) or (n, mx, my, mz). A spin that is not
   // needed may be left zero.
   Density from_band_sum(const psikern::buffer<double>& sum) const;
