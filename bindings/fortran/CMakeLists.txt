@@ -1,4 +1,4 @@
-psikern_skip_unless("the Fortran module" CMAKE_Fortran_COMPILER_LOADED)
+psikern_skip_unless("the Fortran module" CMAKE_Fortran_COMPILER)
 
 # The layout of an array descriptor is the Fortran compiler's, so its header must be the one included.
 file(REAL_PATH ${CMAKE_Fortran_COMPILER} compiler)
