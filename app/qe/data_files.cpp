@@ -126,7 +126,8 @@ StoredDensity read_stored_density(const Run& run) {
   require_same_basis(path, header, run);
   require_match(path, "the number of components", header.rows, run.components());
   const std::int64_t points = point_count(run.dense_box);
-  if (!(header.plane_waves >= 1 && header.plane_waves <= static_cast<double>(points))) {
+  if (std::isnan(header.plane_waves) || header.plane_waves < 1 ||
+      header.plane_waves > static_cast<double>(points)) {
     throw FileError(path, text("has {} plane waves for a grid of {} points", header.plane_waves, points));
   }
   const auto count = static_cast<std::int64_t>(header.plane_waves);

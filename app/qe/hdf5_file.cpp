@@ -144,7 +144,7 @@ bool Hdf5File::flag(const char* name) const {
   // QE's strings have a fixed length, but h5py's do not, and HDF5 does not convert between the two.
   if (call.check(H5Tis_variable_str(type)) > 0) {
     char* held = nullptr;
-    call.check(H5Aread(attribute, type, &held));
+    call.check(H5Aread(attribute, type, static_cast<void*>(&held)));
     if (held != nullptr) word = held;
     H5free_memory(held);
   } else {

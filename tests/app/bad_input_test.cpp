@@ -204,6 +204,14 @@ TEST(CpuBadInput, Hdf5Datasets) {
       "charge-density.hdf5");
 }
 
+// From the fuzzer: a block of the root's header claims 4 GB.
+TEST(CpuBadInput, Hdf5HeaderLongerThanItsFile) {
+  constexpr std::size_t block_length = 128;
+  const Sample sample("si_hdf5");
+  sample.overwrite("wfc2.hdf5", block_length, std::uint64_t{4294966708});
+  expect_refused(sample, "wfc2.hdf5", "is truncated or is not HDF5");
+}
+
 // Found by the thread that reads the bands, which has its own setting for HDF5's messages.
 TEST(CpuBadInput, Hdf5ChunkThatDoesNotInflate) {
   expect_refused_hdf5("evc cannot be read", [](Hdf5Editor& f) {

@@ -74,7 +74,7 @@ class Hdf5Editor {
   void set_text(const char* name, const char* text) {
     const hid_t type = own(H5Tcopy(H5T_C_S1));
     check(H5Tset_size(type, H5T_VARIABLE));
-    set_attribute(name, type, &text);
+    set_attribute(name, type, static_cast<const void*>(&text));
   }
 
  private:
