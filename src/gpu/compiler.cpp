@@ -20,6 +20,13 @@ std::optional<Library> load_nvrtc() try {
   return std::nullopt;
 }
 
+// NVRTC opens this library by name, and the copy in NVIDIA's wheels does not look in its own folder.
+void load_builtins(int major, int minor) try {
+  (void)Library("libnvrtc-builtins.so." + to_text(major) + "." + to_text(minor));
+} catch (const Failure&) {
+  return;  // NVRTC may know where it is, and says so if not
+}
+
 void check(nvrtcResult result) {
   if (result != NVRTC_SUCCESS)
     fail(PSIKERN_DEVICE_ERROR, "NVRTC failed with status ", static_cast<int>(result));
@@ -63,10 +70,11 @@ std::optional<Compiled> compile(const Program& program, int compute_capability) 
   const std::string architecture = "--gpu-architecture=sm_" + to_text(compute_capability);
   std::vector<const char*> options = {architecture.c_str(), "--std=c++17",
                                       "--device-as-default-execution-space", "--ptxas-options=-v"};
-  // From 12.9 on NVRTC has a cache of its own, which would only repeat ours.
   int major = 0;
   int minor = 0;
   check(PSK_LOAD(*nvrtc, nvrtcVersion)(&major, &minor));
+  load_builtins(major, minor);
+  // From 12.9 on NVRTC has a cache of its own, which would only repeat ours.
   if (100 * major + minor >= 1209) options.push_back("--no-cache");
   const nvrtcResult result =
       PSK_LOAD(*nvrtc, nvrtcCompileProgram)(handle, static_cast<int>(options.size()), options.data());
