@@ -76,7 +76,7 @@ cuttResult execute(cuttHandle handle, const void* idata, void* odata, Devices de
     if (current.type != plan->device.type || current.index != plan->device.index) return CUTT_INVALID_DEVICE;
   }
   psikern::context ctx = context_of(*plan);
-  psikern::permute(ctx, plan->permutation, idata, odata);
+  psikern::permute_planned(ctx, plan->permutation, idata, odata);
   return CUTT_SUCCESS;
 }
 

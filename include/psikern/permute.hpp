@@ -32,8 +32,8 @@ class permutation {
 };
 
 /// Runs a plan on the arrays whose elements (0, 0, ...) are at `in` and `out`.
-inline void permute(context& ctx, const permutation& plan, const void* in, void* out, scalar alpha = 1,
-                    scalar beta = 0) {
+inline void permute_planned(context& ctx, const permutation& plan, const void* in, void* out,
+                            scalar alpha = 1, scalar beta = 0) {
   detail::check(psikern_permute_planned(ctx.handle(), plan.handle(), in, alpha, beta, out));
 }
 

@@ -55,7 +55,8 @@ TEST(CudaPermute, RefusesPageableMemory) {
   const std::vector<float> in(4);
   buffer<float> out(ctx, 4);
   const psikern::permutation plan(in, {0}, out);
-  EXPECT_TRUE(refused("in is in pageable", [&] { psikern::permute(ctx, plan, in.data(), out.data()); }));
+  EXPECT_TRUE(
+      refused("in is in pageable", [&] { psikern::permute_planned(ctx, plan, in.data(), out.data()); }));
 }
 
 // The input repeats a stretch of random bytes whose length is prime, so a misplaced element shows. Rows of

@@ -79,7 +79,7 @@ TEST(Permute, RankZeroAndUnitAndEmptyAxes) {
     EXPECT_TRUE(permutes(ctx, {dtype, {4, 0, 3}, {2, 0, 1}}));
   }
   const psikern::permutation nothing(view<float>(nullptr, {0, 2}), {1, 0}, view<float>(nullptr, {2, 0}));
-  psikern::permute(ctx, nothing, nullptr, nullptr);
+  psikern::permute_planned(ctx, nothing, nullptr, nullptr);
   psikern::permute_grouped(ctx, {});
 }
 

@@ -73,7 +73,7 @@ TEST_F(PermuteRefusal, Outputs) {
 TEST_F(PermuteRefusal, Factors) {
   EXPECT_TRUE(call_refused("alpha has the imaginary part", in, {1, 2, 0}, out, Wide(1, 1)));
   EXPECT_TRUE(refused("beta has the imaginary part",
-                      [&] { psikern::permute(ctx, plan, at(0), at(24), 1, Wide(0, 1)); }));
+                      [&] { psikern::permute_planned(ctx, plan, at(0), at(24), 1, Wide(0, 1)); }));
   const view<Index> integers(reinterpret_cast<Index*>(at(0)), 8);
   EXPECT_TRUE(call_refused("in has type int64", integers.slice(0, 0, 4), {0}, integers.slice(0, 4, 4), 2));
 }
@@ -81,10 +81,10 @@ TEST_F(PermuteRefusal, Factors) {
 TEST_F(PermuteRefusal, Pointers) {
   EXPECT_TRUE(call_refused("out overlaps in", in, {0, 1, 2}, in));
   EXPECT_TRUE(call_refused("out overlaps in", in, {1, 2, 0}, view<double>(at(23), {3, 4, 2})));
-  EXPECT_TRUE(refused("out overlaps in", [&] { psikern::permute(ctx, plan, at(23), at(0)); }));
-  EXPECT_TRUE(refused("in is null", [&] { psikern::permute(ctx, plan, nullptr, at(24)); }));
+  EXPECT_TRUE(refused("out overlaps in", [&] { psikern::permute_planned(ctx, plan, at(23), at(0)); }));
+  EXPECT_TRUE(refused("in is null", [&] { psikern::permute_planned(ctx, plan, nullptr, at(24)); }));
   char* const odd = reinterpret_cast<char*>(at(24)) + 4;
-  EXPECT_TRUE(refused("out is not aligned", [&] { psikern::permute(ctx, plan, at(0), odd); }));
+  EXPECT_TRUE(refused("out is not aligned", [&] { psikern::permute_planned(ctx, plan, at(0), odd); }));
 }
 
 TEST_F(PermuteRefusal, OneBadItemStopsTheGroup) {

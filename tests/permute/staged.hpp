@@ -26,7 +26,7 @@ class Staged {
 
   void permute() { psikern::permute(*ctx_, in(), scenario_.axes, out(), scenario_.alpha, scenario_.beta); }
   void permute(const psikern::permutation& plan) {
-    psikern::permute(*ctx_, plan, in().data, out().data, scenario_.alpha, scenario_.beta);
+    psikern::permute_planned(*ctx_, plan, in().data, out().data, scenario_.alpha, scenario_.beta);
   }
 
   testing::AssertionResult is_right() const { return scenario_.gives(from_, before_, out_.download(*ctx_)); }

@@ -1,0 +1,38 @@
+"""The reference against the interfaces, and the links of every page."""
+
+import re
+from pathlib import Path
+
+import psikern
+
+ROOT = Path(__file__).parents[2]
+REFERENCE = (ROOT / "docs/reference.md").read_text()
+
+
+def text_of(pattern):
+    return "".join(path.read_text() for path in ROOT.glob(pattern))
+
+
+def test_the_reference_lists_each_operation_once_and_each_language_has_it():
+    symbols = set(re.findall(r"PSIKERN_API [\w* ]+ psikern_(\w+)\(", text_of("include/psikern/c/*.h")))
+    general = set(re.findall(r"psikern_(\w+)\(", text_of("include/psikern/c/core.h")))
+    general |= set(re.findall(r"psikern_(\w+)\(", text_of("include/psikern/c/thread.h")))
+    rows = re.findall(r"^\| `(\w+)` \|", REFERENCE.partition("\n## ")[2], re.MULTILINE)
+    listed = [name.removeprefix("psikern_") for name in rows]
+    assert len(listed) == len(set(listed))
+    assert set(listed) <= symbols
+    assert {name for name in symbols - general if not name.endswith(("_to_host", "_destroy"))} <= set(listed)
+
+    cpp, fortran = text_of("include/psikern/*.hpp"), text_of("bindings/fortran/*.f90")
+    for name in rows:
+        if not name.startswith("psikern_"):
+            assert f"inline void {name}(" in cpp, name
+            assert name in psikern.__all__
+    for name in listed:
+        assert re.search(rf"(subroutine|function|interface) psikern_{name}\b", fortran), name
+
+
+def test_links_lead_to_files():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page}: {target}"
