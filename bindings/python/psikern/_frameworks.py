@@ -133,7 +133,8 @@ class Torch(Framework):
         return int(self.module.cuda.current_stream(device).cuda_stream)
 
     def empty(self, like: Any, shape: Sequence[int], dtype: object) -> Any:
-        return like.new_empty(shape, dtype=dtype)
+        extents: Sequence[object] = shape or [()]  # PyTorch parses them quicker one by one
+        return self.module.empty(*extents, dtype=dtype, device=like.device)
 
     def empty_like(self, like: Any, dtype: object) -> Any:
         return self.module.empty_like(like, dtype=dtype)
