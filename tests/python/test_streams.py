@@ -74,7 +74,8 @@ def test_work_follows_a_slow_fill_and_does_not_wait(streams):
     x, stream = warmed_up(streams), streams.new()
     with streams.use(stream):
         psikern.copy(x)  # leaves a block in this stream's pool
-        streams.delay()
+        for _ in range(20):  # long enough for a host that is busy with other things
+            streams.delay()
         x += 7
         psikern.scale(x, 2)
         result = psikern.copy(x)
