@@ -88,6 +88,6 @@ def gemm(a: A, b: A, *, alpha: complex = 1.0, beta: complex = 0.0, out: A | None
     """
     if out is None:
         require_out("gemm", beta)
-        out = new_array(a, (*shape_of(a)[:1], *shape_of(b)[-1:]))
+        out = new_array(a, shape_of(a)[:1] + shape_of(b)[-1:])
     run("gemm", alpha, a, b, beta, out)
     return out

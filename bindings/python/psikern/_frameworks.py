@@ -215,12 +215,16 @@ def shape_of(array: object) -> tuple[int, ...]:
 
 
 def is_complex(array: Any) -> bool:
+    if type(array) is np.ndarray:
+        return bool(array.dtype.kind == "c")
     real_types = frameworks[type(_unwrapped(array))].retyped["real"]
     return bool(real_types) and array.dtype in real_types
 
 
 def new_array(like: Any, shape: Sequence[int] | None = None, retype: Retype | None = None) -> Any:
     """An uninitialised result of the kind and device of `like`, and by default of its shape and type."""
+    if type(like) is np.ndarray and retype is None:  # a short cut for small calls
+        return np.empty_like(like) if shape is None else np.empty(shape, like.dtype)
     if type(like) is Conjugated:
         like = _unwrapped(like)
     framework = frameworks[type(like)]
