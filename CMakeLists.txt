@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(psikern VERSION 0.0.1 LANGUAGES C CXX
+
+file(STRINGS include/psikern/c/core.h version REGEX "^#define PSIKERN_VERSION_")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version . version)
+project(psikern VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "The kernels that BLAS lacks, for electronic-structure codes")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -2,7 +2,6 @@ add_library(psikern_objects OBJECT)
 psikern_use_internals(psikern_objects)
 psikern_quick_copies(psikern_objects)
 target_link_libraries(psikern_objects PRIVATE OpenMP::OpenMP_CXX)
-target_compile_definitions(psikern_objects PRIVATE PSK_VERSION="${PROJECT_VERSION}")
 set(objects $<TARGET_OBJECTS:psikern_objects>)
 
 foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)

@@ -154,7 +154,7 @@ void measure_group(Run& run, Memory& memory, const std::vector<Problem>& shapes)
   for (std::size_t i = 0; i < count; ++i) subject.error += memory.wrong_elements(shape(i), 3, starts[i]);
   const Work singly = [&] {
     for (std::size_t i = 0; i < count; ++i)
-      psikern::permute_planned(run.context(), plans[i], items[i].in, items[i].out);
+      psikern::permute_planned(run.context(), plans[i], items[i].x, items[i].out);
   };
   subject.baselines = {{"one by one", singly}};
   run.measure(subject);

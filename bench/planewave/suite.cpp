@@ -232,7 +232,7 @@ class Rows {
   void as_real_bands() {
     const Index origin = waves_ / 2;
     const view half = psi_.view().slice(1, origin, origin + 1);
-    psikern::fill(ctx_, 0.5, half.select(1, 0));
+    psikern::fill(ctx_, half.select(1, 0), 0.5);
     psikern::copy(ctx_, half.slice(1, 1, origin).conjugated(),
                   view(psi_.data() + origin - 1, {bands_, origin}, {waves_, -1}));
     const psikern::sphere sphere(grid_, miller().slice(0, origin, origin + 1), {true});

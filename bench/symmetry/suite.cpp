@@ -93,8 +93,8 @@ void measure_tables(Run& run, const std::string& form, const std::string& name, 
                   phi = psikern::input(p.phase), spin = psikern::input(p.spin_rotations)] {
     if (What == Form::plain) return psikern::symmetrize_classes(run.context(), k, x[0]);
     if (What == Form::phased) return psikern::symmetrize_classes_phased(run.context(), k, mu, phi, x[0]);
-    psikern::symmetrize_classes_spinor(run.context(), k, mu, phi, spin, psikern::spin_basis::pauli, x[0],
-                                       x[1], x[2], x[3]);
+    psikern::symmetrize_classes_spinor(run.context(), k, mu, phi, spin, x[0], x[1], x[2], x[3],
+                                       psikern::spin_basis::pauli);
   };
   subject.baselines = {baseline<What>(run, p.classes())};
   check_and_measure(run, p, subject);

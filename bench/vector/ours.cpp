@@ -27,7 +27,7 @@ struct Call {
   void operator()() const {
     switch (op) {
       case Op::fill:
-        return psikern::fill(ctx, alpha, z);
+        return psikern::fill(ctx, z, alpha);
       case Op::convert:
         return psikern::copy(ctx, x, z);
       case Op::scale:
@@ -49,11 +49,11 @@ struct Call {
       case Op::apply_kinetic:
         return psikern::band_apply_kinetic(ctx, per_column, x, beta, z);
       case Op::teter:
-        return psikern::band_precondition_teter(ctx, per_column, per_row, z);
+        return psikern::band_precondition_teter(ctx, z, per_column, per_row);
       case Op::precondition_kinetic:
-        return psikern::band_precondition_kinetic(ctx, per_column, per_row, z);
+        return psikern::band_precondition_kinetic(ctx, z, per_column, per_row);
       case Op::precondition_diagonal:
-        return psikern::band_precondition_diagonal(ctx, per_column, per_column, per_row, z);
+        return psikern::band_precondition_diagonal(ctx, z, per_column, per_column, per_row);
       case Op::min_max:
         return psikern::min_max(ctx, x, reals);
       case Op::clamp_min_max:

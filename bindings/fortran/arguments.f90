@@ -44,7 +44,7 @@ module psikern_f_arguments
   contains
     procedure, non_overridable :: start, ready, refuse, finish
     procedure, non_overridable :: take, take_optional, take_factor, take_real
-    procedure, non_overridable :: take_integers, take_size, take_gamma, take_result, give_result
+    procedure, non_overridable :: take_integers, take_size, take_origin, take_result, give_result
     procedure, non_overridable, private :: describe
   end type
 
@@ -268,16 +268,16 @@ contains
     if (this%ready()) value = values(1)
   end subroutine
 
-  subroutine take_gamma(this, gamma, position)
+  subroutine take_origin(this, gamma_origin, position)
     class(c_call), intent(inout) :: this
-    integer, intent(in), optional :: gamma
+    integer, intent(in), optional :: gamma_origin
     integer(c_int64_t), intent(out) :: position
 
     position = PSIKERN_GAMMA_NONE
-    if (.not. present(gamma)) return
-    position = merge(gamma - 1, gamma, gamma > 0)
-    if (gamma == 0 .or. gamma < PSIKERN_GAMMA_NONE) call this%refuse("gamma is ", [gamma], &
-      ", expected a position from 1, PSIKERN_GAMMA_ABSENT or PSIKERN_GAMMA_NONE")
+    if (.not. present(gamma_origin)) return
+    position = merge(gamma_origin - 1, gamma_origin, gamma_origin > 0)
+    if (gamma_origin == 0 .or. gamma_origin < PSIKERN_GAMMA_NONE) call this%refuse("gamma_origin is ", &
+      [gamma_origin], ", expected a position from 1, PSIKERN_GAMMA_ABSENT or PSIKERN_GAMMA_NONE")
   end subroutine
 
   ! Appends a variable that give_result will set. It must be complex if array `like` is.

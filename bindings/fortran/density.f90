@@ -40,67 +40,68 @@ contains
     call it%finish(stat, errmsg)
   end subroutine
 
-  ! With z = sum_b weights(b) up_b conjg(down_b): p += alpha Re z and q += beta Im z.
-  subroutine psikern_accumulate_grid_off_diagonal(context, up, down, alpha, beta, p, q, weights, stat, errmsg)
+  ! With z = sum_b weights(b) up_b conjg(down_b): p += re_factor Re z and q += im_factor Im z.
+  subroutine psikern_accumulate_grid_off_diagonal(context, up, down, re_factor, im_factor, p, q, weights, &
+      stat, errmsg)
     type(psikern_context), intent(in) :: context
-    type(*), intent(in), target :: up(..), down(..), alpha(..), beta(..)
+    type(*), intent(in), target :: up(..), down(..), re_factor(..), im_factor(..)
     type(*), intent(inout), target :: p(..), q(..)
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_accumulate_grid_off_diagonal(context, up, down, weights, alpha, beta, &
-          p, q) bind(c, name="psikern_accumulate_grid_off_diagonal")
+      integer(c_int32_t) function c_accumulate_grid_off_diagonal(context, up, down, weights, re_factor, &
+          im_factor, p, q) bind(c, name="psikern_accumulate_grid_off_diagonal")
         import
         type(c_ptr), value :: context, up, down, weights, p, q
-        real(c_double), value :: alpha, beta
+        real(c_double), value :: re_factor, im_factor
       end function
     end interface
     type(c_call), target :: it
-    real(c_double) :: c_alpha, c_beta
+    real(c_double) :: c_re, c_im
 
     call it%start("psikern_accumulate_grid_off_diagonal")
     call it%take("up", up)
     call it%take("down", down)
     call it%take_optional("weights", weights)
-    call it%take_real("alpha", alpha, c_alpha)
-    call it%take_real("beta", beta, c_beta)
+    call it%take_real("re_factor", re_factor, c_re)
+    call it%take_real("im_factor", im_factor, c_im)
     call it%take("p", p)
     call it%take("q", q)
     if (it%ready()) it%status = c_accumulate_grid_off_diagonal(context%handle, it%arrays(1), it%arrays(2), &
-        it%arrays(3), c_alpha, c_beta, it%arrays(4), it%arrays(5))
+        it%arrays(3), c_re, c_im, it%arrays(4), it%arrays(5))
     call it%finish(stat, errmsg)
   end subroutine
 
-  ! The same into one array: pq += cmplx(alpha Re z, beta Im z).
-  subroutine psikern_accumulate_grid_off_diagonal_complex(context, up, down, alpha, beta, pq, weights, &
-      stat, errmsg)
+  ! The same into one array: pq += cmplx(re_factor Re z, im_factor Im z).
+  subroutine psikern_accumulate_grid_off_diagonal_complex(context, up, down, re_factor, im_factor, pq, &
+      weights, stat, errmsg)
     type(psikern_context), intent(in) :: context
-    type(*), intent(in), target :: up(..), down(..), alpha(..), beta(..)
+    type(*), intent(in), target :: up(..), down(..), re_factor(..), im_factor(..)
     type(*), intent(inout), target :: pq(..)
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
       integer(c_int32_t) function c_accumulate_grid_off_diagonal_complex(context, up, down, weights, &
-          alpha, beta, pq) bind(c, name="psikern_accumulate_grid_off_diagonal_complex")
+          re_factor, im_factor, pq) bind(c, name="psikern_accumulate_grid_off_diagonal_complex")
         import
         type(c_ptr), value :: context, up, down, weights, pq
-        real(c_double), value :: alpha, beta
+        real(c_double), value :: re_factor, im_factor
       end function
     end interface
     type(c_call), target :: it
-    real(c_double) :: c_alpha, c_beta
+    real(c_double) :: c_re, c_im
 
     call it%start("psikern_accumulate_grid_off_diagonal_complex")
     call it%take("up", up)
     call it%take("down", down)
     call it%take_optional("weights", weights)
-    call it%take_real("alpha", alpha, c_alpha)
-    call it%take_real("beta", beta, c_beta)
+    call it%take_real("re_factor", re_factor, c_re)
+    call it%take_real("im_factor", im_factor, c_im)
     call it%take("pq", pq)
     if (it%ready()) it%status = c_accumulate_grid_off_diagonal_complex(context%handle, it%arrays(1), &
-        it%arrays(2), it%arrays(3), c_alpha, c_beta, it%arrays(4))
+        it%arrays(2), it%arrays(3), c_re, c_im, it%arrays(4))
     call it%finish(stat, errmsg)
   end subroutine
 

@@ -11,17 +11,17 @@ module psikern_f_elementwise
 
 contains
 
-  ! out = value
-  subroutine psikern_fill(context, value, out, stat, errmsg)
+  ! x = value
+  subroutine psikern_fill(context, x, value, stat, errmsg)
     type(psikern_context), intent(in) :: context
+    type(*), intent(inout), target :: x(..)
     type(*), intent(in), target :: value(..)
-    type(*), intent(inout), target :: out(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_fill(context, value, out) bind(c, name="psikern_fill")
+      integer(c_int32_t) function c_fill(context, x, value) bind(c, name="psikern_fill")
         import
-        type(c_ptr), value :: context, out
+        type(c_ptr), value :: context, x
         type(c_scalar), value :: value
       end function
     end interface
@@ -29,9 +29,9 @@ contains
     type(c_scalar) :: c_value
 
     call it%start("psikern_fill")
+    call it%take("x", x, as_written)
     call it%take_factor("value", value, c_value)
-    call it%take("out", out, as_written)
-    if (it%ready()) it%status = c_fill(context%handle, c_value, it%arrays(1))
+    if (it%ready()) it%status = c_fill(context%handle, it%arrays(1), c_value)
     call it%finish(stat, errmsg)
   end subroutine
 

@@ -12,20 +12,20 @@ module psikern_f_indexed
 contains
 
   ! `indices` is on the host, and each is from 1 to `length`.
-  subroutine psikern_index_map_create(context, indices, length, map, stat, errmsg)
+  subroutine psikern_index_map_create(context, indices, length, index_map, stat, errmsg)
     type(psikern_context), intent(in) :: context
     type(*), intent(in), target :: indices(..), length(..)
-    type(psikern_index_map), intent(out) :: map
+    type(psikern_index_map), intent(out) :: index_map
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_index_map_create(context, indices, length, base, map) &
+      integer(c_int32_t) function c_index_map_create(context, indices, length, base, index_map) &
           bind(c, name="psikern_index_map_create")
         import
         type(c_ptr), value :: context, indices
         integer(c_int64_t), value :: length
         integer(c_int32_t), value :: base
-        type(c_ptr), intent(inout) :: map
+        type(c_ptr), intent(inout) :: index_map
       end function
     end interface
     type(c_call), target :: it
@@ -35,37 +35,37 @@ contains
     call it%take("indices", indices)
     call it%take_size("length", length, c_length)
     if (it%ready()) it%status = c_index_map_create(context%handle, it%arrays(1), c_length, 1_c_int32_t, &
-        map%handle)
+        index_map%handle)
     call it%finish(stat, errmsg)
   end subroutine
 
-  subroutine psikern_index_map_destroy(map)
-    type(psikern_index_map), intent(inout) :: map
+  subroutine psikern_index_map_destroy(index_map)
+    type(psikern_index_map), intent(inout) :: index_map
     interface
-      subroutine c_index_map_destroy(map) bind(c, name="psikern_index_map_destroy")
+      subroutine c_index_map_destroy(index_map) bind(c, name="psikern_index_map_destroy")
         import
-        type(c_ptr), value :: map
+        type(c_ptr), value :: index_map
       end subroutine
     end interface
 
-    call c_index_map_destroy(map%handle)
-    map%handle = c_null_ptr
+    call c_index_map_destroy(index_map%handle)
+    index_map%handle = c_null_ptr
   end subroutine
 
   ! y(indices(i), b) += alpha * weights(i) * x(i, b)
-  subroutine psikern_scatter_add(context, map, alpha, x, y, weights, stat, errmsg)
+  subroutine psikern_scatter_add(context, index_map, alpha, x, y, weights, stat, errmsg)
     type(psikern_context), intent(in) :: context
-    type(psikern_index_map), intent(in) :: map
+    type(psikern_index_map), intent(in) :: index_map
     type(*), intent(in), target :: alpha(..), x(..)
     type(*), intent(inout), target :: y(..)
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_scatter_add(context, map, alpha, x, weights, y) &
+      integer(c_int32_t) function c_scatter_add(context, index_map, alpha, x, weights, y) &
           bind(c, name="psikern_scatter_add")
         import
-        type(c_ptr), value :: context, map, x, weights, y
+        type(c_ptr), value :: context, index_map, x, weights, y
         type(c_scalar), value :: alpha
       end function
     end interface
@@ -77,25 +77,25 @@ contains
     call it%take("x", x)
     call it%take_optional("weights", weights)
     call it%take("y", y)
-    if (it%ready()) it%status = c_scatter_add(context%handle, map%handle, c_alpha, it%arrays(1), &
+    if (it%ready()) it%status = c_scatter_add(context%handle, index_map%handle, c_alpha, it%arrays(1), &
         it%arrays(2), it%arrays(3))
     call it%finish(stat, errmsg)
   end subroutine
 
   ! y(i, b) += alpha * weights(i) * x(indices(i), b)
-  subroutine psikern_gather_add(context, map, alpha, x, y, weights, stat, errmsg)
+  subroutine psikern_gather_add(context, index_map, alpha, x, y, weights, stat, errmsg)
     type(psikern_context), intent(in) :: context
-    type(psikern_index_map), intent(in) :: map
+    type(psikern_index_map), intent(in) :: index_map
     type(*), intent(in), target :: alpha(..), x(..)
     type(*), intent(inout), target :: y(..)
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_gather_add(context, map, alpha, x, weights, y) &
+      integer(c_int32_t) function c_gather_add(context, index_map, alpha, x, weights, y) &
           bind(c, name="psikern_gather_add")
         import
-        type(c_ptr), value :: context, map, x, weights, y
+        type(c_ptr), value :: context, index_map, x, weights, y
         type(c_scalar), value :: alpha
       end function
     end interface
@@ -107,7 +107,7 @@ contains
     call it%take("x", x)
     call it%take_optional("weights", weights)
     call it%take("y", y)
-    if (it%ready()) it%status = c_gather_add(context%handle, map%handle, c_alpha, it%arrays(1), &
+    if (it%ready()) it%status = c_gather_add(context%handle, index_map%handle, c_alpha, it%arrays(1), &
         it%arrays(2), it%arrays(3))
     call it%finish(stat, errmsg)
   end subroutine

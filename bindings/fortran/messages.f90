@@ -57,7 +57,7 @@ contains
       call reverse_lists(text, ": extents (")
       call reverse_lists(text, ", strides (")
     end if
-    call count_from_one(text, "gamma is ")
+    call count_from_one(text, "gamma_origin is ")
     call count_from_one(text, "operation ")
     call count_from_one(text, "items[")
     call count_from_one(text, "extents[")

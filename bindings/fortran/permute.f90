@@ -1,5 +1,5 @@
-! Tensor permutation: out = alpha * permuted(in) + beta * out, with alpha = 1 and beta = 0 by default.
-! Dimension k of out is dimension axes(k) of in. The rules are in psikern/c/permute.h.
+! Tensor permutation: out = alpha * permuted(x) + beta * out, with alpha = 1 and beta = 0 by default.
+! Dimension k of out is dimension axes(k) of x. The rules are in psikern/c/permute.h.
 module psikern_f_permute
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
@@ -11,12 +11,12 @@ module psikern_f_permute
 
   type :: psikern_permutation
     type(c_ptr) :: handle = c_null_ptr
-    type(c_array), private :: layouts(2) = no_array  ! of in and out
+    type(c_array), private :: layouts(2) = no_array  ! of x and out
   end type
 
   type, bind(c) :: psikern_permute_item
     private
-    type(c_ptr) :: plan = c_null_ptr, in = c_null_ptr, out = c_null_ptr
+    type(c_ptr) :: permutation = c_null_ptr, x = c_null_ptr, out = c_null_ptr
   end type
 
   interface psikern_permute_item
@@ -25,19 +25,19 @@ module psikern_f_permute
 
 contains
 
-  subroutine psikern_permute(context, in, axes, out, alpha, beta, stat, errmsg)
+  subroutine psikern_permute(context, x, axes, out, alpha, beta, stat, errmsg)
     type(psikern_context), intent(in) :: context
-    type(*), intent(in), target :: in(..)
+    type(*), intent(in), target :: x(..)
     integer, intent(in) :: axes(:)
     type(*), intent(inout), target :: out(..)
     type(*), intent(in), optional, target :: alpha(..), beta(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_permute(context, in, rank, axes, alpha, beta, out) &
+      integer(c_int32_t) function c_permute(context, x, rank, axes, alpha, beta, out) &
           bind(c, name="psikern_permute")
         import
-        type(c_ptr), value :: context, in, out
+        type(c_ptr), value :: context, x, out
         integer(c_int32_t), value :: rank
         integer(c_int64_t), intent(in) :: axes(*)
         type(c_scalar), value :: alpha, beta
@@ -47,7 +47,7 @@ contains
     type(c_scalar) :: factors(2)
 
     call it%start("psikern_permute")
-    call it%take("in", in, as_written)
+    call it%take("x", x, as_written)
     call it%take("out", out, as_written)
     call check_axes(it, axes)
     call take_factors(it, alpha, beta, factors)
@@ -56,62 +56,62 @@ contains
     call it%finish(stat, errmsg)
   end subroutine
 
-  ! Takes the types, shapes and strides of in and out, and reads neither.
-  subroutine psikern_permutation_create(in, axes, out, plan, stat, errmsg)
-    type(*), intent(in), target :: in(..), out(..)
+  ! Takes the types, shapes and strides of x and out, and reads neither.
+  subroutine psikern_permutation_create(x, axes, out, permutation, stat, errmsg)
+    type(*), intent(in), target :: x(..), out(..)
     integer, intent(in) :: axes(:)
-    type(psikern_permutation), intent(out) :: plan
+    type(psikern_permutation), intent(out) :: permutation
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_permutation_create(in, rank, axes, out, plan) &
+      integer(c_int32_t) function c_permutation_create(x, rank, axes, out, permutation) &
           bind(c, name="psikern_permutation_create")
         import
-        type(c_ptr), value :: in, out
+        type(c_ptr), value :: x, out
         integer(c_int32_t), value :: rank
         integer(c_int64_t), intent(in) :: axes(*)
-        type(c_ptr), intent(inout) :: plan
+        type(c_ptr), intent(inout) :: permutation
       end function
     end interface
     type(c_call), target :: it
 
     call it%start("psikern_permutation_create")
-    call it%take("in", in, as_written)
+    call it%take("x", x, as_written)
     call it%take("out", out, as_written)
     call check_axes(it, axes)
     if (it%ready()) it%status = c_permutation_create(it%arrays(1), size(axes, kind=c_int32_t), &
-        axes - 1_c_int64_t, it%arrays(2), plan%handle)
-    plan%layouts = it%descriptors(:2)
+        axes - 1_c_int64_t, it%arrays(2), permutation%handle)
+    permutation%layouts = it%descriptors(:2)
     call it%finish(stat, errmsg)
   end subroutine
 
-  subroutine psikern_permutation_destroy(plan)
-    type(psikern_permutation), intent(inout) :: plan
+  subroutine psikern_permutation_destroy(permutation)
+    type(psikern_permutation), intent(inout) :: permutation
     interface
-      subroutine c_permutation_destroy(plan) bind(c, name="psikern_permutation_destroy")
+      subroutine c_permutation_destroy(permutation) bind(c, name="psikern_permutation_destroy")
         import
-        type(c_ptr), value :: plan
+        type(c_ptr), value :: permutation
       end subroutine
     end interface
 
-    call c_permutation_destroy(plan%handle)
-    plan%handle = c_null_ptr
+    call c_permutation_destroy(permutation%handle)
+    permutation%handle = c_null_ptr
   end subroutine
 
-  ! in and out must be laid out like the plan's arrays.
-  subroutine psikern_permute_planned(context, plan, in, out, alpha, beta, stat, errmsg)
+  ! x and out must be laid out like the plan's arrays.
+  subroutine psikern_permute_planned(context, permutation, x, out, alpha, beta, stat, errmsg)
     type(psikern_context), intent(in) :: context
-    type(psikern_permutation), intent(in) :: plan
-    type(*), intent(in), target :: in(..)
+    type(psikern_permutation), intent(in) :: permutation
+    type(*), intent(in), target :: x(..)
     type(*), intent(inout), target :: out(..)
     type(*), intent(in), optional, target :: alpha(..), beta(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_permute_planned(context, plan, in, alpha, beta, out) &
+      integer(c_int32_t) function c_permute_planned(context, permutation, x, alpha, beta, out) &
           bind(c, name="psikern_permute_planned")
         import
-        type(c_ptr), value :: context, plan, in, out
+        type(c_ptr), value :: context, permutation, x, out
         type(c_scalar), value :: alpha, beta
       end function
     end interface
@@ -119,24 +119,24 @@ contains
     type(c_scalar) :: factors(2)
 
     call it%start("psikern_permute_planned")
-    if (.not. c_associated(plan%handle)) call it%refuse("plan is null")
-    call it%take("in", in, as_written)
+    if (.not. c_associated(permutation%handle)) call it%refuse("permutation is null")
+    call it%take("x", x, as_written)
     call it%take("out", out, as_written)
-    call check_layout(it, "in", it%descriptors(1), plan%layouts(1))
-    call check_layout(it, "out", it%descriptors(2), plan%layouts(2))
+    call check_layout(it, "x", it%descriptors(1), permutation%layouts(1))
+    call check_layout(it, "out", it%descriptors(2), permutation%layouts(2))
     call take_factors(it, alpha, beta, factors)
-    if (it%ready()) it%status = c_permute_planned(context%handle, plan%handle, it%descriptors(1)%data, &
-        factors(1), factors(2), it%descriptors(2)%data)
+    if (it%ready()) it%status = c_permute_planned(context%handle, permutation%handle, &
+        it%descriptors(1)%data, factors(1), factors(2), it%descriptors(2)%data)
     call it%finish(stat, errmsg)
   end subroutine
 
-  ! `in` and `out` are the addresses of the first elements of arrays that are trusted to be like the plan's.
-  type(psikern_permute_item) function make_item(plan, in, out) result(item)
-    type(psikern_permutation), intent(in) :: plan
-    type(c_ptr), intent(in) :: in, out
+  ! `x` and `out` are the addresses of the first elements of arrays that are trusted to be like the plan's.
+  type(psikern_permute_item) function make_item(permutation, x, out) result(item)
+    type(psikern_permutation), intent(in) :: permutation
+    type(c_ptr), intent(in) :: x, out
 
-    item%plan = plan%handle
-    item%in = in
+    item%permutation = permutation%handle
+    item%x = x
     item%out = out
   end function
 

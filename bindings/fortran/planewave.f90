@@ -11,8 +11,8 @@ module psikern_f_planewave
       psikern_to_sphere, psikern_accumulate_density, psikern_accumulate_pair_density, psikern_apply_potential
 
   type, bind(c) :: grid_options
-    integer(c_int32_t) :: size = 0, precision = 0, first_axis_fastest = 1, never_compile = 0, &
-        miller_bound(3) = 0
+    integer(c_int32_t) :: size = 0, precision = 0, first_axis_fastest = 1, miller_bound(3) = 0, &
+        never_compile = 0
   end type
 
   type, bind(c) :: sphere_options
@@ -22,8 +22,8 @@ module psikern_f_planewave
 contains
 
   ! Tuned for fields whose first dimension is the fastest, unless first_axis_fastest is false.
-  subroutine psikern_grid_create(context, extents, grid, precision, first_axis_fastest, never_compile, &
-      miller_bound, stat, errmsg)
+  subroutine psikern_grid_create(context, extents, grid, precision, first_axis_fastest, miller_bound, &
+      never_compile, stat, errmsg)
     type(psikern_context), intent(in) :: context
     type(*), intent(in), target :: extents(..)
     type(psikern_grid), intent(out) :: grid
@@ -255,25 +255,26 @@ contains
   end subroutine
 
   ! rho += sum_n weights(n) a_n(r) conjg(b_n(r))
-  subroutine psikern_accumulate_pair_density(context, sphere_a, a, sphere_b, b, weights, rho, stat, errmsg)
+  subroutine psikern_accumulate_pair_density(context, sphere_a, psi_a, sphere_b, psi_b, weights, rho, &
+      stat, errmsg)
     type(psikern_context), intent(in) :: context
     type(psikern_sphere), intent(in) :: sphere_a, sphere_b
-    type(*), intent(in), target :: a(..), b(..), weights(..)
+    type(*), intent(in), target :: psi_a(..), psi_b(..), weights(..)
     type(*), intent(inout), target :: rho(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_accumulate_pair_density(context, sphere_a, a, sphere_b, b, weights, &
-          rho) bind(c, name="psikern_accumulate_pair_density")
+      integer(c_int32_t) function c_accumulate_pair_density(context, sphere_a, psi_a, sphere_b, psi_b, &
+          weights, rho) bind(c, name="psikern_accumulate_pair_density")
         import
-        type(c_ptr), value :: context, sphere_a, a, sphere_b, b, weights, rho
+        type(c_ptr), value :: context, sphere_a, psi_a, sphere_b, psi_b, weights, rho
       end function
     end interface
     type(c_call), target :: it
 
     call it%start("psikern_accumulate_pair_density")
-    call it%take("a", a)
-    call it%take("b", b)
+    call it%take("psi_a", psi_a)
+    call it%take("psi_b", psi_b)
     call it%take("weights", weights)
     call it%take("rho", rho, leading=3)
     if (it%ready()) it%status = c_accumulate_pair_density(context%handle, sphere_a%handle, it%arrays(1), &

@@ -145,8 +145,8 @@ void eblas_symmetrize_gpu(
     psikern::symmetrize_classes_spinor(ctx, view(index, {classes, slots}), view(multiplicity, classes),
                                        view(elements(phase), {classes, slots}),
                                        view(reinterpret_cast<const double*>(rotations), {slots, 3, 3}),
-                                       psikern::spin_basis::up_down, field(x[0]), field(x[1]), field(x[2]),
-                                       field(x[3]));
+                                       field(x[0]), field(x[1]), field(x[2]), field(x[3]),
+                                       psikern::spin_basis::up_down);
   });
 }
 

@@ -90,7 +90,7 @@ inline std::vector<double> lobpcg(psikern::context& ctx, const Hamiltonian& hami
     }
 
     psikern::band_kinetic_energy(ctx, hamiltonian.kinetic, x, kinetic_energies);
-    psikern::band_precondition_teter(ctx, hamiltonian.kinetic, kinetic_energies, w);
+    psikern::band_precondition_teter(ctx, w, hamiltonian.kinetic, kinetic_energies);
     psikern::band_normalize(ctx, w, norms);
     apply(1);
   }

@@ -11,47 +11,47 @@
 namespace psikern {
 
 /// Whether only one of each pair G, -G is stored, and where G = 0 is.
-class gamma_point {
+class gamma_origin {
  public:
   /// Every plane wave is stored.
-  static gamma_point none() { return gamma_point(PSIKERN_GAMMA_NONE); }
+  static gamma_origin none() { return gamma_origin(PSIKERN_GAMMA_NONE); }
 
   /// Half are stored, and another rank holds G = 0.
-  static gamma_point absent() { return gamma_point(PSIKERN_GAMMA_ABSENT); }
+  static gamma_origin absent() { return gamma_origin(PSIKERN_GAMMA_ABSENT); }
 
   /// Half are stored, with G = 0 at this position.
-  static gamma_point at(std::int64_t position) {
+  static gamma_origin at(std::int64_t position) {
     if (position < 0) {
-      throw error(PSIKERN_INVALID_ARGUMENT, "psikern::gamma_point: position is " + std::to_string(position));
+      throw error(PSIKERN_INVALID_ARGUMENT, "psikern::gamma_origin: position is " + std::to_string(position));
     }
-    return gamma_point(position);
+    return gamma_origin(position);
   }
 
   std::int64_t code() const noexcept { return code_; }
 
  private:
-  explicit gamma_point(std::int64_t code) : code_(code) {}
+  explicit gamma_origin(std::int64_t code) : code_(code) {}
 
   std::int64_t code_;
 };
 
 /// results(b) = sum of conj(x(b)) * y(b)
 inline void band_dot(context& ctx, const input& x, const input& y, const output& results,
-                     gamma_point gamma = gamma_point::none()) {
+                     gamma_origin origin = gamma_origin::none()) {
   detail::check(
-      psikern_band_dot(ctx.handle(), x.descriptor(), y.descriptor(), gamma.code(), results.descriptor()));
+      psikern_band_dot(ctx.handle(), x.descriptor(), y.descriptor(), origin.code(), results.descriptor()));
 }
 
 /// norms(b) = sqrt(sum of |psi(b)|^2)
 inline void band_norm(context& ctx, const input& psi, const output& norms,
-                      gamma_point gamma = gamma_point::none()) {
-  detail::check(psikern_band_norm(ctx.handle(), psi.descriptor(), gamma.code(), norms.descriptor()));
+                      gamma_origin origin = gamma_origin::none()) {
+  detail::check(psikern_band_norm(ctx.handle(), psi.descriptor(), origin.code(), norms.descriptor()));
 }
 
 /// As band_norm, and then psi(b) /= norms(b)
 inline void band_normalize(context& ctx, const output& psi, const output& norms,
-                           gamma_point gamma = gamma_point::none()) {
-  detail::check(psikern_band_normalize(ctx.handle(), psi.descriptor(), gamma.code(), norms.descriptor()));
+                           gamma_origin origin = gamma_origin::none()) {
+  detail::check(psikern_band_normalize(ctx.handle(), psi.descriptor(), origin.code(), norms.descriptor()));
 }
 
 /// y(b) = alpha(b) * x(b) + beta(b) * y(b)
@@ -69,47 +69,47 @@ inline void band_apply_kinetic(context& ctx, const input& kinetic, const input& 
 
 /// energies(b) = sum of kinetic(G) * |psi(b, G)|^2
 inline void band_kinetic_energy(context& ctx, const input& kinetic, const input& psi, const output& energies,
-                                gamma_point gamma = gamma_point::none()) {
+                                gamma_origin origin = gamma_origin::none()) {
   detail::check(psikern_band_kinetic_energy(ctx.handle(), kinetic.descriptor(), psi.descriptor(),
-                                            gamma.code(), energies.descriptor()));
+                                            origin.code(), energies.descriptor()));
 }
 
 /// residuals(b) = hpsi(b) - energies(b) * spsi(b), and its norm
 inline void band_residual(context& ctx, const input& hpsi, const input& spsi, const input& energies,
                           const output& residuals, const output& norms,
-                          gamma_point gamma = gamma_point::none()) {
+                          gamma_origin origin = gamma_origin::none()) {
   detail::check(psikern_band_residual(ctx.handle(), hpsi.descriptor(), spsi.descriptor(),
-                                      energies.descriptor(), gamma.code(), residuals.descriptor(),
+                                      energies.descriptor(), origin.code(), residuals.descriptor(),
                                       norms.descriptor()));
 }
 
 /// residuals(b, G) *= p / (p + 16 x^4), with p = 27 + 18 x + 12 x^2 + 8 x^3 and x = kinetic(G) / energies(b)
-inline void band_precondition_teter(context& ctx, const input& kinetic, const input& energies,
-                                    const output& residuals) {
-  detail::check(psikern_band_precondition_teter(ctx.handle(), kinetic.descriptor(), energies.descriptor(),
-                                                residuals.descriptor()));
+inline void band_precondition_teter(context& ctx, const output& residuals, const input& kinetic,
+                                    const input& energies) {
+  detail::check(psikern_band_precondition_teter(ctx.handle(), residuals.descriptor(), kinetic.descriptor(),
+                                                energies.descriptor()));
 }
 
 /// residuals(b, G) *= energies(b) / (energies(b) + kinetic(G))
-inline void band_precondition_kinetic(context& ctx, const input& kinetic, const input& energies,
-                                      const output& residuals) {
-  detail::check(psikern_band_precondition_kinetic(ctx.handle(), kinetic.descriptor(), energies.descriptor(),
-                                                  residuals.descriptor()));
+inline void band_precondition_kinetic(context& ctx, const output& residuals, const input& kinetic,
+                                      const input& energies) {
+  detail::check(psikern_band_precondition_kinetic(ctx.handle(), residuals.descriptor(), kinetic.descriptor(),
+                                                  energies.descriptor()));
 }
 
 /// residuals(b, G) /= (1 + x + sqrt(1 + (x - 1)^2)) / 2, with x = h_diagonal(G) - energies(b) * s_diagonal(G)
-inline void band_precondition_diagonal(context& ctx, const input& h_diagonal, const input& s_diagonal,
-                                       const input& energies, const output& residuals) {
-  detail::check(psikern_band_precondition_diagonal(ctx.handle(), h_diagonal.descriptor(),
-                                                   s_diagonal.descriptor(), energies.descriptor(),
-                                                   residuals.descriptor()));
+inline void band_precondition_diagonal(context& ctx, const output& residuals, const input& h_diagonal,
+                                       const input& s_diagonal, const input& energies) {
+  detail::check(psikern_band_precondition_diagonal(ctx.handle(), residuals.descriptor(),
+                                                   h_diagonal.descriptor(), s_diagonal.descriptor(),
+                                                   energies.descriptor()));
 }
 
 /// The same with no overlap operator.
-inline void band_precondition_diagonal(context& ctx, const input& h_diagonal, const input& energies,
-                                       const output& residuals) {
-  detail::check(psikern_band_precondition_diagonal(ctx.handle(), h_diagonal.descriptor(), nullptr,
-                                                   energies.descriptor(), residuals.descriptor()));
+inline void band_precondition_diagonal(context& ctx, const output& residuals, const input& h_diagonal,
+                                       const input& energies) {
+  detail::check(psikern_band_precondition_diagonal(ctx.handle(), residuals.descriptor(),
+                                                   h_diagonal.descriptor(), nullptr, energies.descriptor()));
 }
 
 }  // namespace psikern

@@ -20,33 +20,35 @@ inline void accumulate_grid_density(context& ctx, const input& psi, double facto
       psikern_accumulate_grid_density(ctx.handle(), psi.descriptor(), nullptr, factor, rho.descriptor()));
 }
 
-/// p += alpha Re z and q += beta Im z, with z = sum_b weights[b] up(b) conj(down(b))
+/// p += re_factor Re z and q += im_factor Im z, with z = sum_b weights[b] up(b) conj(down(b))
 inline void accumulate_grid_off_diagonal(context& ctx, const input& up, const input& down,
-                                         const input& weights, double alpha, double beta, const output& p,
-                                         const output& q) {
+                                         const input& weights, double re_factor, double im_factor,
+                                         const output& p, const output& q) {
   detail::check(psikern_accumulate_grid_off_diagonal(ctx.handle(), up.descriptor(), down.descriptor(),
-                                                     weights.descriptor(), alpha, beta, p.descriptor(),
+                                                     weights.descriptor(), re_factor, im_factor,
+                                                     p.descriptor(), q.descriptor()));
+}
+
+inline void accumulate_grid_off_diagonal(context& ctx, const input& up, const input& down, double re_factor,
+                                         double im_factor, const output& p, const output& q) {
+  detail::check(psikern_accumulate_grid_off_diagonal(ctx.handle(), up.descriptor(), down.descriptor(),
+                                                     nullptr, re_factor, im_factor, p.descriptor(),
                                                      q.descriptor()));
 }
 
-inline void accumulate_grid_off_diagonal(context& ctx, const input& up, const input& down, double alpha,
-                                         double beta, const output& p, const output& q) {
-  detail::check(psikern_accumulate_grid_off_diagonal(ctx.handle(), up.descriptor(), down.descriptor(),
-                                                     nullptr, alpha, beta, p.descriptor(), q.descriptor()));
-}
-
-/// pq += alpha Re z + i beta Im z
+/// pq += re_factor Re z + i im_factor Im z
 inline void accumulate_grid_off_diagonal_complex(context& ctx, const input& up, const input& down,
-                                                 const input& weights, double alpha, double beta,
+                                                 const input& weights, double re_factor, double im_factor,
                                                  const output& pq) {
-  detail::check(psikern_accumulate_grid_off_diagonal_complex(
-      ctx.handle(), up.descriptor(), down.descriptor(), weights.descriptor(), alpha, beta, pq.descriptor()));
+  detail::check(psikern_accumulate_grid_off_diagonal_complex(ctx.handle(), up.descriptor(), down.descriptor(),
+                                                             weights.descriptor(), re_factor, im_factor,
+                                                             pq.descriptor()));
 }
 
 inline void accumulate_grid_off_diagonal_complex(context& ctx, const input& up, const input& down,
-                                                 double alpha, double beta, const output& pq) {
+                                                 double re_factor, double im_factor, const output& pq) {
   detail::check(psikern_accumulate_grid_off_diagonal_complex(ctx.handle(), up.descriptor(), down.descriptor(),
-                                                             nullptr, alpha, beta, pq.descriptor()));
+                                                             nullptr, re_factor, im_factor, pq.descriptor()));
 }
 
 /// Adds (n, mx, my, mz) of the spinors psi(band, 2, grid axes...) to rho(4, grid axes...).

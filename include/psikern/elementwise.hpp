@@ -7,9 +7,9 @@
 
 namespace psikern {
 
-/// out = value
-inline void fill(context& ctx, scalar value, const output& out) {
-  detail::check(psikern_fill(ctx.handle(), value, out.descriptor()));
+/// x = value
+inline void fill(context& ctx, const output& x, scalar value) {
+  detail::check(psikern_fill(ctx.handle(), x.descriptor(), value));
 }
 
 /// out = x, in either precision

@@ -10,18 +10,18 @@
 
 namespace psikern {
 
-/// out = alpha * transpose(in, axes) + beta * out, where axis k of out is axis axes[k] of in.
-inline void permute(context& ctx, const input& in, const shape& axes, const output& out, scalar alpha = 1,
+/// out = alpha * transpose(x, axes) + beta * out, where axis k of out is axis axes[k] of x.
+inline void permute(context& ctx, const input& x, const shape& axes, const output& out, scalar alpha = 1,
                     scalar beta = 0) {
-  detail::check(psikern_permute(ctx.handle(), in.descriptor(), axes.size(), axes.data(), alpha, beta,
-                                out.descriptor()));
+  detail::check(
+      psikern_permute(ctx.handle(), x.descriptor(), axes.size(), axes.data(), alpha, beta, out.descriptor()));
 }
 
 /// The types, extents, strides and conjugation of a permute. The pointers are ignored and may be null.
 class permutation {
  public:
-  permutation(const input& in, const shape& axes, const output& out)
-      : handle_(detail::created<psikern_permutation>(psikern_permutation_create, in.descriptor(), axes.size(),
+  permutation(const input& x, const shape& axes, const output& out)
+      : handle_(detail::created<psikern_permutation>(psikern_permutation_create, x.descriptor(), axes.size(),
                                                      axes.data(), out.descriptor()),
                 psikern_permutation_destroy) {}
 
@@ -31,13 +31,13 @@ class permutation {
   std::shared_ptr<psikern_permutation> handle_;
 };
 
-/// Runs a plan on the arrays whose elements (0, 0, ...) are at `in` and `out`.
-inline void permute_planned(context& ctx, const permutation& plan, const void* in, void* out,
-                            scalar alpha = 1, scalar beta = 0) {
-  detail::check(psikern_permute_planned(ctx.handle(), plan.handle(), in, alpha, beta, out));
+/// Runs a plan on the arrays whose elements (0, 0, ...) are at `x` and `out`.
+inline void permute_planned(context& ctx, const permutation& plan, const void* x, void* out, scalar alpha = 1,
+                            scalar beta = 0) {
+  detail::check(psikern_permute_planned(ctx.handle(), plan.handle(), x, alpha, beta, out));
 }
 
-/// {plan.handle(), in, out}
+/// {permutation.handle(), x, out}
 using permute_item = psikern_permute_item;
 
 /// Runs many plans, in no set order; on a GPU, in a few launches.

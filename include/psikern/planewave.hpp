@@ -18,11 +18,11 @@ enum class kernel : std::int32_t {
   to_grid = PSIKERN_KERNEL_TO_GRID,
   to_sphere = PSIKERN_KERNEL_TO_SPHERE,
   density = PSIKERN_KERNEL_DENSITY,
-  spin_density = PSIKERN_KERNEL_SPIN_DENSITY,
+  spinor_density = PSIKERN_KERNEL_SPINOR_DENSITY,
   pair_density = PSIKERN_KERNEL_PAIR_DENSITY,
   potential = PSIKERN_KERNEL_POTENTIAL,
   complex_potential = PSIKERN_KERNEL_COMPLEX_POTENTIAL,
-  spin_potential = PSIKERN_KERNEL_SPIN_POTENTIAL
+  spinor_potential = PSIKERN_KERNEL_SPINOR_POTENTIAL
 };
 
 enum class path : std::int32_t {
@@ -47,8 +47,8 @@ class grid {
     const psikern_grid_options raw = {sizeof raw,
                                       static_cast<std::int32_t>(options.precision),
                                       options.first_axis_fastest,
-                                      options.never_compile,
-                                      {bound[0], bound[1], bound[2]}};
+                                      {bound[0], bound[1], bound[2]},
+                                      options.never_compile};
     handle_.reset(detail::created<psikern_grid>(psikern_grid_create, ctx.handle(), extents.data(), &raw),
                   psikern_grid_destroy);
   }
@@ -119,12 +119,12 @@ inline void accumulate_density(context& ctx, const sphere& waves, const input& p
                                            weights.descriptor(), rho.descriptor()));
 }
 
-/// rho(r) += sum_n weights(n) a_n(r) conj(b_n(r))
-inline void accumulate_pair_density(context& ctx, const sphere& waves_a, const input& a,
-                                    const sphere& waves_b, const input& b, const input& weights,
+/// rho(r) += sum_b weights(b) psi_a(b, r) conj(psi_b(b, r))
+inline void accumulate_pair_density(context& ctx, const sphere& waves_a, const input& psi_a,
+                                    const sphere& waves_b, const input& psi_b, const input& weights,
                                     const output& rho) {
-  detail::check(psikern_accumulate_pair_density(ctx.handle(), waves_a.handle(), a.descriptor(),
-                                                waves_b.handle(), b.descriptor(), weights.descriptor(),
+  detail::check(psikern_accumulate_pair_density(ctx.handle(), waves_a.handle(), psi_a.descriptor(),
+                                                waves_b.handle(), psi_b.descriptor(), weights.descriptor(),
                                                 rho.descriptor()));
 }
 

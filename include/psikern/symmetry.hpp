@@ -43,7 +43,7 @@ class symmetry {
   std::shared_ptr<const psikern_symmetry> handle_;
 };
 
-/// Averages complex coefficients, (ng) or (components, ng), over the group.
+/// Averages complex coefficients, (npw) or (components, npw), over the group.
 inline void symmetrize(context& ctx, const symmetry& plan, const output& coefficients,
                        spin_basis basis = spin_basis::pauli) {
   detail::check(psikern_symmetrize(ctx.handle(), plan.handle(), static_cast<std::int32_t>(basis),
@@ -65,9 +65,9 @@ inline void symmetrize_classes_phased(context& ctx, const input& indices, const 
 
 /// The average of four spin components, with a phase and a spin rotation for each slot.
 inline void symmetrize_classes_spinor(context& ctx, const input& indices, const input& multiplicities,
-                                      const input& phases, const input& spin_rotations, spin_basis basis,
-                                      const output& x0, const output& x1, const output& x2, const output& x3,
-                                      int base = 0) {
+                                      const input& phases, const input& spin_rotations, const output& x0,
+                                      const output& x1, const output& x2, const output& x3,
+                                      spin_basis basis = spin_basis::pauli, int base = 0) {
   detail::check(psikern_symmetrize_classes_spinor(
       ctx.handle(), indices.descriptor(), base, multiplicities.descriptor(), phases.descriptor(),
       spin_rotations.descriptor(), static_cast<std::int32_t>(basis), x0.descriptor(), x1.descriptor(),

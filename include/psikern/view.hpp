@@ -185,7 +185,8 @@ auto transposed(Array&& array) -> decltype(as_view(array)) {
   return as_view(array).transposed();
 }
 
-/// An array argument: a view, a buffer, a std::vector, an mdspan, or your own type with an as_view.
+namespace detail {
+
 template <bool Written>
 class argument {
  public:
@@ -201,8 +202,11 @@ class argument {
   psikern_array array_;
 };
 
-using input = argument<false>;
-using output = argument<true>;
+}  // namespace detail
+
+/// An array argument: a view, a buffer, a std::vector, an mdspan, or your own type with an as_view.
+using input = detail::argument<false>;
+using output = detail::argument<true>;
 
 /// A real or complex factor given by value.
 struct scalar : psikern_scalar {

@@ -67,18 +67,18 @@ Array band_results(const Context& context, const psikern_array* descriptor, cons
   return results;
 }
 
-// A checked `gamma` argument.
+// A checked `gamma_origin` argument.
 class Gamma {
  public:
   Gamma(Index position, const Array& psi) : position_(position) {
     if (position == PSIKERN_GAMMA_NONE) return;
     if (psi.rank == 3 && psi.extent[1] != 1) {
-      refuse("gamma is ", position, ", but ", psi.name, " has ", psi.extent[1],
+      refuse("gamma_origin is ", position, ", but ", psi.name, " has ", psi.extent[1],
              " spin components, and spinors are not real");
     }
     const Index waves = psi.extent[psi.rank - 1];
     if (position < PSIKERN_GAMMA_NONE || position >= waves) {
-      refuse("gamma is ", position, ", but ", psi.name, " has ", waves, " plane waves");
+      refuse("gamma_origin is ", position, ", but ", psi.name, " has ", waves, " plane waves");
     }
   }
 
@@ -115,8 +115,8 @@ void band_norms(Context& context, const Array& psi, const Gamma& half, const Arr
 }
 
 template <template <class> class Preconditioner>
-void precondition(Context& context, const psikern_array* kinetic, const psikern_array* energies,
-                  const psikern_array* residuals) {
+void precondition(Context& context, const psikern_array* residuals, const psikern_array* kinetic,
+                  const psikern_array* energies) {
   const Array out = bands(output(context, residuals, "residuals"));
   const Array t = real_per_wave(context, kinetic, "kinetic", out);
   const Array e = real_per_band(context, energies, "energies", out);
@@ -127,12 +127,12 @@ void precondition(Context& context, const psikern_array* kinetic, const psikern_
 }  // namespace
 
 psikern_status psikern_band_dot(psikern_context* context, const psikern_array* x, const psikern_array* y,
-                                int64_t gamma, const psikern_array* results) {
+                                int64_t gamma_origin, const psikern_array* results) {
   return call(__func__, context, [&](Context& ctx) {
     Array bra = bands(input(ctx, x, "x"));
     const Array ket = bands_like(input(ctx, y, "y"), bra);
     const Results out = Results::of(band_results(ctx, results, "results", bra, ket));
-    const Gamma half(gamma, bra);
+    const Gamma half(gamma_origin, bra);
     bra.conjugated = is_complex(bra.dtype) && !bra.conjugated;
     with_floating(bra.dtype, [&](auto type) {
       using T = decltype(type);
@@ -142,21 +142,21 @@ psikern_status psikern_band_dot(psikern_context* context, const psikern_array* x
   });
 }
 
-psikern_status psikern_band_norm(psikern_context* context, const psikern_array* psi, int64_t gamma,
+psikern_status psikern_band_norm(psikern_context* context, const psikern_array* psi, int64_t gamma_origin,
                                  const psikern_array* norms) {
   return call(__func__, context, [&](Context& ctx) {
     const Array x = bands(input(ctx, psi, "psi"));
-    band_norms(ctx, x, Gamma(gamma, x), band_results(ctx, norms, "norms", x), Then::stop);
+    band_norms(ctx, x, Gamma(gamma_origin, x), band_results(ctx, norms, "norms", x), Then::stop);
   });
 }
 
-psikern_status psikern_band_normalize(psikern_context* context, const psikern_array* psi, int64_t gamma,
-                                      const psikern_array* norms) {
+psikern_status psikern_band_normalize(psikern_context* context, const psikern_array* psi,
+                                      int64_t gamma_origin, const psikern_array* norms) {
   return call(__func__, context, [&](Context& ctx) {
     const Array x = bands(output(ctx, psi, "psi"));
     const Array lengths = band_results(ctx, norms, "norms", x);
     require_dtype(lengths, {real_of(x.dtype)});
-    band_norms(ctx, x, Gamma(gamma, x), lengths, Then::normalize);
+    band_norms(ctx, x, Gamma(gamma_origin, x), lengths, Then::normalize);
   });
 }
 
@@ -197,13 +197,13 @@ psikern_status psikern_band_apply_kinetic(psikern_context* context, const psiker
 }
 
 psikern_status psikern_band_kinetic_energy(psikern_context* context, const psikern_array* kinetic,
-                                           const psikern_array* psi, int64_t gamma,
+                                           const psikern_array* psi, int64_t gamma_origin,
                                            const psikern_array* energies) {
   return call(__func__, context, [&](Context& ctx) {
     const Array x = bands(input(ctx, psi, "psi"));
     const Array t = real_per_wave(ctx, kinetic, "kinetic", x);
     const Results out = Results::of(band_results(ctx, energies, "energies", x, t));
-    const Gamma half(gamma, x);
+    const Gamma half(gamma_origin, x);
     with_floating(x.dtype, [&](auto type) {
       using T = decltype(type);
       const KineticEnergy<T> functor = {out, half.half_sphere(), half.origin<T>(x),
@@ -214,8 +214,9 @@ psikern_status psikern_band_kinetic_energy(psikern_context* context, const psike
 }
 
 psikern_status psikern_band_residual(psikern_context* context, const psikern_array* hpsi,
-                                     const psikern_array* spsi, const psikern_array* energies, int64_t gamma,
-                                     const psikern_array* residuals, const psikern_array* norms) {
+                                     const psikern_array* spsi, const psikern_array* energies,
+                                     int64_t gamma_origin, const psikern_array* residuals,
+                                     const psikern_array* norms) {
   return call(__func__, context, [&](Context& ctx) {
     const Array out = bands(output(ctx, residuals, "residuals"));
     const Array h = bands_like(input(ctx, hpsi, "hpsi"), out);
@@ -225,7 +226,7 @@ psikern_status psikern_band_residual(psikern_context* context, const psikern_arr
     require_same_or_disjoint(out, h);
     require_same_or_disjoint(out, s);
     require_disjoint(out, e);
-    const Gamma half(gamma, out);
+    const Gamma half(gamma_origin, out);
     with_floating(out.dtype, [&](auto type) {
       using T = decltype(type);
       const Index done = residuals_of_whole_bands(ctx, half.norm<T>(out, lengths), out, h, s, e);
@@ -237,24 +238,23 @@ psikern_status psikern_band_residual(psikern_context* context, const psikern_arr
   });
 }
 
-psikern_status psikern_band_precondition_teter(psikern_context* context, const psikern_array* kinetic,
-                                               const psikern_array* energies,
-                                               const psikern_array* residuals) {
+psikern_status psikern_band_precondition_teter(psikern_context* context, const psikern_array* residuals,
+                                               const psikern_array* kinetic, const psikern_array* energies) {
   return call(__func__, context,
-              [&](Context& ctx) { precondition<TeterPreconditioner>(ctx, kinetic, energies, residuals); });
+              [&](Context& ctx) { precondition<TeterPreconditioner>(ctx, residuals, kinetic, energies); });
 }
 
-psikern_status psikern_band_precondition_kinetic(psikern_context* context, const psikern_array* kinetic,
-                                                 const psikern_array* energies,
-                                                 const psikern_array* residuals) {
+psikern_status psikern_band_precondition_kinetic(psikern_context* context, const psikern_array* residuals,
+                                                 const psikern_array* kinetic,
+                                                 const psikern_array* energies) {
   return call(__func__, context,
-              [&](Context& ctx) { precondition<KineticPreconditioner>(ctx, kinetic, energies, residuals); });
+              [&](Context& ctx) { precondition<KineticPreconditioner>(ctx, residuals, kinetic, energies); });
 }
 
-psikern_status psikern_band_precondition_diagonal(psikern_context* context, const psikern_array* h_diagonal,
+psikern_status psikern_band_precondition_diagonal(psikern_context* context, const psikern_array* residuals,
+                                                  const psikern_array* h_diagonal,
                                                   const psikern_array* s_diagonal,
-                                                  const psikern_array* energies,
-                                                  const psikern_array* residuals) {
+                                                  const psikern_array* energies) {
   return call(__func__, context, [&](Context& ctx) {
     const Array out = bands(output(ctx, residuals, "residuals"));
     const bool has_overlap = s_diagonal != nullptr;

@@ -125,7 +125,7 @@ psikern_status psikern_gemm(psikern_context* context, psikern_scalar alpha, cons
     require_real(beta, "beta", result);
     if (result.empty()) return;
     if (left.empty() || is_zero(alpha, result.dtype)) {
-      return forward(is_zero(beta, result.dtype) ? psikern_fill(context, {0, 0}, c)
+      return forward(is_zero(beta, result.dtype) ? psikern_fill(context, c, {0, 0})
                                                  : psikern_scale(context, c, beta));
     }
 

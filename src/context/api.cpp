@@ -80,7 +80,11 @@ psikern_status psikern_clear(psikern_context* context, int64_t bytes, void* bloc
   });
 }
 
-const char* psikern_version(void) { return PSK_VERSION; }
+const char* psikern_version(void) {
+  static const std::string text = to_text(PSIKERN_VERSION_MAJOR) + "." + to_text(PSIKERN_VERSION_MINOR) +
+                                  "." + to_text(PSIKERN_VERSION_PATCH);
+  return text.c_str();
+}
 
 psikern_status psikern_cuda_device_count(int32_t* count) {
   return guard(__func__, [&] {

@@ -113,8 +113,8 @@ psikern_status psikern_accumulate_grid_density(psikern_context* context, const p
 
 psikern_status psikern_accumulate_grid_off_diagonal(psikern_context* context, const psikern_array* up,
                                                     const psikern_array* down, const psikern_array* weights,
-                                                    double alpha, double beta, const psikern_array* p,
-                                                    const psikern_array* q) {
+                                                    double re_factor, double im_factor,
+                                                    const psikern_array* p, const psikern_array* q) {
   return call(__func__, context, [&](Context& ctx) {
     const Array ups = input(ctx, up, "up");
     const Array real = output(ctx, p, "p");
@@ -123,20 +123,21 @@ psikern_status psikern_accumulate_grid_off_diagonal(psikern_context* context, co
     require_same_dtype(imaginary, real);
     require_same_shape(imaginary, real);
     require_disjoint(imaginary, real);
-    accumulate_off_diagonal(ctx, ups, input(ctx, down, "down"), weights, {real, alpha}, {imaginary, beta});
+    accumulate_off_diagonal(ctx, ups, input(ctx, down, "down"), weights, {real, re_factor},
+                            {imaginary, im_factor});
   });
 }
 
 psikern_status psikern_accumulate_grid_off_diagonal_complex(psikern_context* context, const psikern_array* up,
                                                             const psikern_array* down,
-                                                            const psikern_array* weights, double alpha,
-                                                            double beta, const psikern_array* pq) {
+                                                            const psikern_array* weights, double re_factor,
+                                                            double im_factor, const psikern_array* pq) {
   return call(__func__, context, [&](Context& ctx) {
     const Array ups = input(ctx, up, "up");
     const Array out = output(ctx, pq, "pq");
     require_dtype(out, {complex_of(ups.dtype), Dtype::c128});
-    accumulate_off_diagonal(ctx, ups, input(ctx, down, "down"), weights, {part_of(out, 0), alpha},
-                            {part_of(out, 1), beta});
+    accumulate_off_diagonal(ctx, ups, input(ctx, down, "down"), weights, {part_of(out, 0), re_factor},
+                            {part_of(out, 1), im_factor});
   });
 }
 

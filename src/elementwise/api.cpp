@@ -115,9 +115,9 @@ Array real_part(Array array) {
 
 }  // namespace
 
-psikern_status psikern_fill(psikern_context* context, psikern_scalar value, const psikern_array* out) {
+psikern_status psikern_fill(psikern_context* context, const psikern_array* x, psikern_scalar value) {
   return call(__func__, context, [&](Context& ctx) {
-    const Array to = floating_output(ctx, out, "out");
+    const Array to = floating_output(ctx, x, "x");
     require_real(value, "value", to);
     with_floating(to.dtype,
                   [&](auto type) { map(ctx, Fill<decltype(type)>{from_scalar<decltype(type)>(value)}, to); });

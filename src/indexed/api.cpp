@@ -88,8 +88,8 @@ class Call {
 psikern_status with_map(const char* function, psikern_context* context, const psikern_index_map* handle,
                         const Arguments& arguments) {
   return call(function, context, [&](const Context& ctx) {
-    const IndexMap& map = dereference(handle, "map");
-    require_device(ctx, map.device(), "map");
+    const IndexMap& map = dereference(handle, "index_map");
+    require_device(ctx, map.device(), "index_map");
     Call checked(ctx, arguments, map.count());
     require_extent(checked.indexed(), checked.last_axis(), map.length(), "the length of the map");
     checked.run(ctx, map.indices(), map.groups());
@@ -111,25 +111,25 @@ psikern_status with_indices(const char* function, psikern_context* context, cons
 }  // namespace
 
 psikern_status psikern_index_map_create(psikern_context* context, const psikern_array* indices,
-                                        int64_t length, int32_t base, psikern_index_map** map) {
+                                        int64_t length, int32_t base, psikern_index_map** index_map) {
   return call(__func__, context, [&](const Context& ctx) {
-    psikern_index_map*& result = dereference(map, "map");
+    psikern_index_map*& result = dereference(index_map, "index_map");
     result = new psikern_index_map(ctx, host_input(indices, "indices"), length, base);
   });
 }
 
-void psikern_index_map_destroy(psikern_index_map* map) { delete map; }
+void psikern_index_map_destroy(psikern_index_map* index_map) { delete index_map; }
 
-psikern_status psikern_scatter_add(psikern_context* context, const psikern_index_map* map,
+psikern_status psikern_scatter_add(psikern_context* context, const psikern_index_map* index_map,
                                    psikern_scalar alpha, const psikern_array* x, const psikern_array* weights,
                                    const psikern_array* y) {
-  return with_map(__func__, context, map, {Direction::scatter, alpha, x, weights, y});
+  return with_map(__func__, context, index_map, {Direction::scatter, alpha, x, weights, y});
 }
 
-psikern_status psikern_gather_add(psikern_context* context, const psikern_index_map* map,
+psikern_status psikern_gather_add(psikern_context* context, const psikern_index_map* index_map,
                                   psikern_scalar alpha, const psikern_array* x, const psikern_array* weights,
                                   const psikern_array* y) {
-  return with_map(__func__, context, map, {Direction::gather, alpha, x, weights, y});
+  return with_map(__func__, context, index_map, {Direction::gather, alpha, x, weights, y});
 }
 
 psikern_status psikern_scatter_add_unchecked(psikern_context* context, const psikern_array* indices,

@@ -14,9 +14,9 @@ struct Claim {
 
   Array array(const psikern_permute_item* items) const {
     const psikern_permute_item& owner = items[item];
-    return written ? owner.plan->out_at(owner.out) : owner.plan->in_at(owner.in);
+    return written ? owner.permutation->out_at(owner.out) : owner.permutation->in_at(owner.x);
   }
-  std::string name() const { return "items[" + to_text(item) + (written ? "].out" : "].in"); }
+  std::string name() const { return "items[" + to_text(item) + (written ? "].out" : "].x"); }
 };
 
 // Sweeps through the addresses, so that only arrays whose spans meet are compared.
@@ -51,7 +51,7 @@ void require_group(const Context& context, Index count, const psikern_permute_it
   for (Index i = 0; i < count; ++i) {
     const auto& [plan, in, out] = items[i];
     try {
-      dereference(plan, "plan").require_factors(alpha, beta);
+      dereference(plan, "permutation").require_factors(alpha, beta);
       plan->require_pointers(context, in, out);
     } catch (const Failure& failure) {
       fail(failure.status, "items[", i, "]: ", failure.what());

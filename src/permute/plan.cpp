@@ -9,13 +9,13 @@ namespace psk::permute {
 namespace {
 
 Array transposed(const Array& in, int rank, const Index* axes) {
-  if (rank != in.rank) refuse("axes has ", rank, " entries, but in has rank ", in.rank);
+  if (rank != in.rank) refuse("axes has ", rank, " entries, but x has rank ", in.rank);
   if (rank > 0 && axes == nullptr) refuse("axes is null");
   Array result = in;
   bool taken[max_rank] = {};
   for (int k = 0; k < rank; ++k) {
     if (axes[k] < -rank || axes[k] >= rank) {
-      refuse("axes ", shape_text(rank, axes), " names axis ", axes[k], ", but in has rank ", rank);
+      refuse("axes ", shape_text(rank, axes), " names axis ", axes[k], ", but x has rank ", rank);
     }
     const Index axis = axes[k] < 0 ? axes[k] + rank : axes[k];
     if (std::exchange(taken[axis], true)) refuse("axes ", shape_text(rank, axes), " repeats axis ", axis);
@@ -28,7 +28,7 @@ Array transposed(const Array& in, int rank, const Index* axes) {
 Layout joint_layout(const Array& in, const Array& out) {
   require_same_dtype(out, in);
   if (!std::equal(in.extent, in.extent + in.rank, out.extent, out.extent + out.rank)) {
-    refuse("out has shape ", shape_text(out.rank, out.extent), ", but the permuted in has ",
+    refuse("out has shape ", shape_text(out.rank, out.extent), ", but the permuted x has ",
            shape_text(in.rank, in.extent));
   }
   return simplify({&out, &in});

@@ -192,12 +192,12 @@ psikern_status psikern_accumulate_density(psikern_context* context, const psiker
 }
 
 psikern_status psikern_accumulate_pair_density(psikern_context* context, const psikern_sphere* sphere_a,
-                                               const psikern_array* a, const psikern_sphere* sphere_b,
-                                               const psikern_array* b, const psikern_array* weights,
+                                               const psikern_array* psi_a, const psikern_sphere* sphere_b,
+                                               const psikern_array* psi_b, const psikern_array* weights,
                                                const psikern_array* rho) {
   return call(__func__, context, [&](Context& ctx) {
     const Grid& grid = *checked_sphere(ctx, sphere_a, "sphere_a").grid;
-    const Array given[] = {input(ctx, a, "a"), input(ctx, b, "b")};
+    const Array given[] = {input(ctx, psi_a, "psi_a"), input(ctx, psi_b, "psi_b")};
     const Array bands[] = {checked_bands(given[0], *sphere_a),
                            checked_bands(given[1], second_sphere(*sphere_a, sphere_b, "sphere_b"))};
     require_bands_of(given[1], 1, given[0]);

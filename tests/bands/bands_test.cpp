@@ -5,7 +5,7 @@
 
 namespace {
 
-using psikern::gamma_point;
+using psikern::gamma_origin;
 using test::Index;
 using test::Operand;
 using test::Sweep;
@@ -18,7 +18,7 @@ struct Bands {
       : count(shape[0]), waves(shape.back()), length(shape.size() == 3 ? shape[1] * waves : waves) {}
 
   // For each band.
-  test::Values sums(gamma_point gamma, const Term& term) const {
+  test::Values sums(gamma_origin gamma, const Term& term) const {
     test::Values result;
     for (Index band = 0; band < count; ++band) {
       std::complex<long double> sum = 0;
@@ -34,7 +34,7 @@ struct Bands {
   Index count, waves, length;
 };
 
-void sums(Sweep& s, gamma_point gamma) {
+void sums(Sweep& s, gamma_origin gamma) {
   const Bands b(s.shape);
   const Operand x = s.input(s.dtype);
   const Operand y = s.input(s.dtype);
@@ -74,12 +74,12 @@ void sums(Sweep& s, gamma_point gamma) {
 
 TEST(Bands, SumOverTheWholeSphere) {
   Sweep::run({{7, 2, 301}, {37, 5}, {2, 4501}, {0, 4}, {3, 0}},
-             [](Sweep& s) { sums(s, gamma_point::none()); });
+             [](Sweep& s) { sums(s, gamma_origin::none()); });
 }
 
 TEST(Bands, SumOverHalfTheSphere) {
-  Sweep::run({{5, 23}, {2, 1, 4501}}, [](Sweep& s) { sums(s, gamma_point::at(17)); });
-  Sweep::run({{5, 23}}, [](Sweep& s) { sums(s, gamma_point::absent()); });
+  Sweep::run({{5, 23}, {2, 1, 4501}}, [](Sweep& s) { sums(s, gamma_origin::at(17)); });
+  Sweep::run({{5, 23}}, [](Sweep& s) { sums(s, gamma_origin::absent()); });
 }
 
 TEST(Bands, SumALargeNumberOfElementsOrBands) {
@@ -87,8 +87,8 @@ TEST(Bands, SumALargeNumberOfElementsOrBands) {
     const Operand x = s.input(s.dtype);
     const Operand norms = s.output(s.real_dtype, {s.shape[0]});
     const test::Values expected =
-        Bands(s.shape).sums(gamma_point::at(0), [&](Index i) { return std::norm(x[i]); });
-    psikern::band_norm(s.ctx, x, norms, gamma_point::at(0));
+        Bands(s.shape).sums(gamma_origin::at(0), [&](Index i) { return std::norm(x[i]); });
+    psikern::band_norm(s.ctx, x, norms, gamma_origin::at(0));
     EXPECT_TRUE(s.holds(norms, [&](Index band) { return std::sqrt(expected[band]); }));
   });
 }
@@ -122,14 +122,14 @@ TEST(Bands, ArePreconditionedByKineticEnergy) {
     const Operand kinetic = s.input(s.real_dtype, {b.waves}, 0);
     const Operand energies = s.input(s.real_dtype, {b.count}, 0.05);
     const Operand teter = s.output(s.dtype);
-    psikern::band_precondition_teter(s.ctx, kinetic, energies, teter);
+    psikern::band_precondition_teter(s.ctx, teter, kinetic, energies);
     EXPECT_TRUE(s.holds(teter, [&](Index i) {
       const double x = kinetic[i % b.waves].real() / energies[i / b.length].real();
       const double p = 27 + 18 * x + 12 * x * x + 8 * x * x * x;
       return teter[i] * p / (p + 16 * x * x * x * x);
     }));
     const Operand plain = s.output(s.dtype);
-    psikern::band_precondition_kinetic(s.ctx, kinetic, energies, plain);
+    psikern::band_precondition_kinetic(s.ctx, plain, kinetic, energies);
     EXPECT_TRUE(s.holds(
         plain, [&](Index i) { return plain[i] / (1.0 + kinetic[i % b.waves] / energies[i / b.length]); }));
   });
@@ -144,9 +144,9 @@ TEST(Bands, ArePreconditionedByTheDiagonal) {
     for (const bool has_overlap : {false, true}) {
       const Operand r = s.output(s.dtype);
       if (has_overlap) {
-        psikern::band_precondition_diagonal(s.ctx, h, overlap, energies, r);
+        psikern::band_precondition_diagonal(s.ctx, r, h, overlap, energies);
       } else {
-        psikern::band_precondition_diagonal(s.ctx, h, energies, r);
+        psikern::band_precondition_diagonal(s.ctx, r, h, energies);
       }
       EXPECT_TRUE(s.holds(r, [&](Index i) {
         const double x =

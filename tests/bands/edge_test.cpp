@@ -7,7 +7,7 @@
 namespace {
 
 using psikern::buffer;
-using psikern::gamma_point;
+using psikern::gamma_origin;
 using test::Index;
 using test::vector_of;
 using test::Wide;
@@ -19,7 +19,7 @@ TEST(Gamma, CountsTheOriginOnce) {
   const std::vector<Wide> values = {0.5, 1};
   const buffer<Wide> psi(ctx, {1, 2}, values);
   buffer<double> result(ctx, 1);
-  psikern::band_dot(ctx, psi, psi, result, gamma_point::at(1));
+  psikern::band_dot(ctx, psi, psi, result, gamma_origin::at(1));
   EXPECT_EQ(result.download(ctx)[0], 1.5);
   EXPECT_EQ(psi.download(ctx), values);
 }
@@ -81,7 +81,7 @@ TEST(Bands, OfAnyMagnitudeAreNormalized) {
 // Band b holds (3, 4, 3, 4, ...) 2^exponents[b % n], with G = 0 at the second place if there is a gamma
 // point.
 template <class R>
-void expect_normalized(Index bands, Index waves, const std::vector<int>& exponents, gamma_point gamma) {
+void expect_normalized(Index bands, Index waves, const std::vector<int>& exponents, gamma_origin gamma) {
   psikern::context ctx = test::make_context();
   const double squares = 12.5 * static_cast<double>(waves);
   const double length = std::sqrt(gamma.code() == PSIKERN_GAMMA_NONE ? squares : 2 * squares - 16);
@@ -112,7 +112,7 @@ void expect_normalized(Index bands, Index waves, const std::vector<int>& exponen
 }
 
 void expect_normalized(Index bands, Index waves) {
-  for (const gamma_point gamma : {gamma_point::none(), gamma_point::at(1)}) {
+  for (const gamma_origin gamma : {gamma_origin::none(), gamma_origin::at(1)}) {
     expect_normalized<double>(bands, waves, {0, -1022, -530, -482, -450, 440, 479, 520, 1010}, gamma);
     expect_normalized<float>(bands, waves, {0, -126, -70, 70, 115}, gamma);
   }
@@ -158,9 +158,9 @@ TEST(Preconditioners, StayFiniteForABandWithLittleOrNoKineticEnergy) {
     const std::vector<float> actual = r.download(ctx);
     for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_FLOAT_EQ(actual[i], expected[i]) << i;
   };
-  psikern::band_precondition_teter(ctx, kinetic, energies, r);
+  psikern::band_precondition_teter(ctx, r, kinetic, energies);
   expect({1, 0, 1, 0x1p-61F});
-  psikern::band_precondition_kinetic(ctx, kinetic, energies, r);
+  psikern::band_precondition_kinetic(ctx, r, kinetic, energies);
   expect({1, 0, 1, 0x1p-121F});
 }
 
@@ -175,10 +175,10 @@ TEST(Bands, RefuseBadArgumentsAndWriteNothing) {
   buffer<double> three(ctx, 3);
   buffer<float> single(ctx, 2);
   const std::vector<std::pair<const char*, std::function<void()>>> cases = {
-      {"psikern_band_normalize: gamma is 3",
-       [&] { psikern::band_normalize(ctx, psi, two, gamma_point::at(3)); }},
-      {"position is -1", [&] { gamma_point::at(-1); }},
-      {"2 spin components", [&] { psikern::band_normalize(ctx, spinors, one, gamma_point::absent()); }},
+      {"psikern_band_normalize: gamma_origin is 3",
+       [&] { psikern::band_normalize(ctx, psi, two, gamma_origin::at(3)); }},
+      {"position is -1", [&] { gamma_origin::at(-1); }},
+      {"2 spin components", [&] { psikern::band_normalize(ctx, spinors, one, gamma_origin::absent()); }},
       {"norms has type float32", [&] { psikern::band_normalize(ctx, psi, single); }},
       {"norms overlaps psi", [&] { psikern::band_norm(ctx, psi, psi.view().select(1, 0)); }},
       {"psi has rank 1", [&] { psikern::band_norm(ctx, three, one); }},
@@ -188,9 +188,9 @@ TEST(Bands, RefuseBadArgumentsAndWriteNothing) {
       {"kinetic has extent 2", [&] { psikern::band_apply_kinetic(ctx, two, other, 1, psi); }},
       {"norms overlaps energies", [&] { psikern::band_residual(ctx, other, other, two, psi, two); }},
       {"residuals overlaps kinetic",
-       [&] { psikern::band_precondition_teter(ctx, psi.view().select(0, 0), two, psi); }},
-      {"energies has type float32", [&] { psikern::band_precondition_kinetic(ctx, three, single, psi); }},
-      {"h_diagonal has rank 2", [&] { psikern::band_precondition_diagonal(ctx, other, two, psi); }}};
+       [&] { psikern::band_precondition_teter(ctx, psi, psi.view().select(0, 0), two); }},
+      {"energies has type float32", [&] { psikern::band_precondition_kinetic(ctx, psi, three, single); }},
+      {"h_diagonal has rank 2", [&] { psikern::band_precondition_diagonal(ctx, psi, other, two); }}};
   for (const auto& [words, call] : cases) EXPECT_TRUE(test::refused(words, call)) << words;
   EXPECT_EQ(psi.download(ctx), values);
 }

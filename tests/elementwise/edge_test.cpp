@@ -63,7 +63,7 @@ TEST(Elementwise, ReachesAcrossLargeStrides) {
   test::Sparse<float> memory(ctx, stride + 2);
   if (!memory.allocated()) GTEST_SKIP() << "needs 8 GiB";
   const view<float> matrix(memory.data(), {2, 2}, {stride, 1});
-  psikern::fill(ctx, 3, matrix);
+  psikern::fill(ctx, matrix, 3);
   psikern::scale_rows(ctx, matrix, vector_of<float>(ctx, {2, 5}));
   EXPECT_EQ(memory.get(1), 6);
   EXPECT_EQ(memory.get(stride + 1), 15);
@@ -97,14 +97,14 @@ TEST(Elementwise, RefusesBadArgumentsAndWritesNothing) {
       {"y has type complex128", [&] { psikern::divide(ctx, x, complex, x); }},
       {"diagonals has shape (3)", [&] { psikern::add_to_diagonals(ctx, three, matrix); }},
       {"diagonals overlaps", [&] { psikern::get_diagonals(ctx, matrix, x.view().slice(0, 3, 2)); }},
-      {"out overlaps itself", [&] { psikern::fill(ctx, 0, test::repeated(x, 2)); }},
-      {"out is read-only", [&] { psikern::fill(ctx, 0, read_only); }},
+      {"x overlaps itself", [&] { psikern::fill(ctx, test::repeated(x, 2), 0); }},
+      {"x is read-only", [&] { psikern::fill(ctx, read_only, 0); }},
       {"out is on",
        [&] {
-         psikern::fill(ctx, 0, x.view().on({PSIKERN_DEVICE_CUDA, 7}));
+         psikern::fill(ctx, x.view().on({PSIKERN_DEVICE_CUDA, 7}), 0);
        }},
       {"overflow", [&] {
-         psikern::fill(ctx, 0, view<double>(x.data(), {Index{1} << 40, Index{1} << 40}));
+         psikern::fill(ctx, view<double>(x.data(), {Index{1} << 40, Index{1} << 40}), 0);
        }}};
   for (const auto& [words, call] : cases) EXPECT_TRUE(refused(words, call)) << words;
   EXPECT_EQ(x.download(ctx), values);

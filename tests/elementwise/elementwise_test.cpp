@@ -19,7 +19,7 @@ TEST(Elementwise, FillsAndScales) {
     psikern::scale(s.ctx, x, a);
     psikern::scale(s.ctx, x, -0.75);
     EXPECT_TRUE(s.holds(x, [&](Index i) { return -0.75 * a * x[i]; }));
-    psikern::fill(s.ctx, a, x);
+    psikern::fill(s.ctx, x, a);
     EXPECT_EQ(x.read(), test::Values(x.initial.size(), a));
   });
 }

@@ -33,9 +33,9 @@ contains
 
     low = 5
     allocate (none(0))
-    call psikern_fill(cpu, 1, a(:, low:low - 1))
-    call psikern_fill(cpu, 1, a(low:low - 2, :))
-    call psikern_fill(cpu, 1, a(:, low:1))
+    call psikern_fill(cpu, a(:, low:low - 1), 1)
+    call psikern_fill(cpu, a(low:low - 2, :), 1)
+    call psikern_fill(cpu, a(:, low:1), 1)
     call psikern_axpy(cpu, 1, [real(dp) ::], none)
     call psikern_axpy(cpu, 1, 2 * none, none)
     call expect("empty sections", [a], [wanted])

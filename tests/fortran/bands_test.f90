@@ -21,12 +21,12 @@ contains
     call psikern_band_dot(ctx, px%a, py%a, out%a)
     call expect("band_dot", out, sum(conjg(x) * y, 1))
     u = real(conjg(x) * y)
-    call psikern_band_dot(ctx, px%a, py%a, reals%a, gamma=1)
+    call psikern_band_dot(ctx, px%a, py%a, reals%a, gamma_origin=1)
     call expect("band_dot, G = 0 first", reals, 2 * sum(u, 1) - u(1, :))
     call psikern_band_dot(ctx, px%a, py%a, reals%a, PSIKERN_GAMMA_ABSENT)
     call expect("band_dot, G = 0 absent", reals, 2 * sum(u, 1))
     u = abs(x)**2
-    call psikern_band_norm(ctx, px%a, reals%a, gamma=npw)
+    call psikern_band_norm(ctx, px%a, reals%a, gamma_origin=npw)
     call expect("band_norm, G = 0 last", reals, sqrt(2 * sum(u, 1) - u(npw, :)))
     call psikern_band_kinetic_energy(ctx, pkinetic%a, px%a, reals%a, PSIKERN_GAMMA_NONE)
     call expect("band_kinetic_energy", reals, sum(t * u, 1))
@@ -46,13 +46,13 @@ contains
 
     u = t / e
     out = put(x)
-    call psikern_band_precondition_teter(ctx, pkinetic%a, penergies%a, out%a)
+    call psikern_band_precondition_teter(ctx, out%a, pkinetic%a, penergies%a)
     call expect("band_precondition_teter", out, [x / (1 + 16 * u**4 / (27 + 18 * u + 12 * u**2 + 8 * u**3))])
     out = put(x)
-    call psikern_band_precondition_kinetic(ctx, pkinetic%a, penergies%a, out%a)
+    call psikern_band_precondition_kinetic(ctx, out%a, pkinetic%a, penergies%a)
     call expect("band_precondition_kinetic", out, [x / (1 + u)])
     out = put(x)
-    call psikern_band_precondition_diagonal(ctx, pkinetic%a, penergies%a, out%a, view(put(overlap)))
+    call psikern_band_precondition_diagonal(ctx, out%a, pkinetic%a, penergies%a, view(put(overlap)))
     call expect("band_precondition_diagonal", out, [x / smoothed(t - e * spread(overlap, 2, bands))])
   end subroutine
 
@@ -72,7 +72,7 @@ contains
     px = put(x); norms = put(energies)
     call psikern_band_norm(ctx, px%a, norms%a)
     call expect("band_norm of spinors", norms, [(norm2(abs(x(:, :, b))), b = 1, bands)])
-    call psikern_band_precondition_diagonal(ctx, view(put(diagonal)), view(put(energies)), px%a)
+    call psikern_band_precondition_diagonal(ctx, px%a, view(put(diagonal)), view(put(energies)))
     call expect("a diagonal for each spin", px, &
                 [(x(:, :, b) / smoothed(diagonal - energies(b)), b = 1, bands)])
   end subroutine

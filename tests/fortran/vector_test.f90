@@ -14,7 +14,7 @@ contains
 
     call randomize(x); call randomize(y); call randomize(rows); call randomize(columns)
     px = put(x); py = put(y); out = put(y)
-    call psikern_fill(ctx, alpha, out%a)
+    call psikern_fill(ctx, out%a, alpha)
     call expect("fill", out, [(alpha, i = 1, 15)])
     call psikern_copy(ctx, psikern_conjugated(px%a), out%a)
     call expect("copy", out, [conjg(x)])

@@ -40,8 +40,9 @@ TEST(CudaIndexed, RefusesWhatIsOnTheOtherSide) {
   const std::vector<int> on_host = {0};
   const psikern::buffer<double> x(ctx, 1);
   psikern::buffer<double> y(ctx, 1);
-  EXPECT_TRUE(test::refused(
-      "map is on the CPU", [&] { psikern::scatter_add(ctx, psikern::index_map(cpu, on_host, 1), 1, x, y); }));
+  EXPECT_TRUE(test::refused("index_map is on the CPU", [&] {
+    psikern::scatter_add(ctx, psikern::index_map(cpu, on_host, 1), 1, x, y);
+  }));
   EXPECT_TRUE(
       test::refused("indices is in pageable", [&] { psikern::gather_add_unchecked(ctx, on_host, 1, x, y); }));
   EXPECT_TRUE(test::refused("must be on the host",

@@ -56,7 +56,7 @@ TEST(CudaPermute, RefusesPageableMemory) {
   buffer<float> out(ctx, 4);
   const psikern::permutation plan(in, {0}, out);
   EXPECT_TRUE(
-      refused("in is in pageable", [&] { psikern::permute_planned(ctx, plan, in.data(), out.data()); }));
+      refused("x is in pageable", [&] { psikern::permute_planned(ctx, plan, in.data(), out.data()); }));
 }
 
 // The input repeats a stretch of random bytes whose length is prime, so a misplaced element shows. Rows of

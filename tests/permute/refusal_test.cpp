@@ -45,14 +45,14 @@ TEST_F(PermuteRefusal, Axes) {
   expect_refused("repeats axis 2", in, {2, -1, 0}, out);
   expect_refused("names axis 3", in, {1, 3, 0}, out);
   expect_refused("names axis -4", in, {1, -4, 0}, out);
-  expect_refused("axes has 2 entries, but in has rank 3", in, {1, 0}, out);
+  expect_refused("axes has 2 entries, but x has rank 3", in, {1, 0}, out);
   EXPECT_EQ(psikern_permute(ctx.handle(), &in.descriptor(), 3, nullptr, {1, 0}, {0, 0}, &out.descriptor()),
             PSIKERN_INVALID_ARGUMENT);
   EXPECT_STREQ(psikern_last_error(), "psikern_permute: axes is null");
 }
 
 TEST_F(PermuteRefusal, ShapesAndTypes) {
-  expect_refused("out has shape (3, 4, 2), but the permuted in has (4, 2, 3)", in, {2, 0, 1}, out);
+  expect_refused("out has shape (3, 4, 2), but the permuted x has (4, 2, 3)", in, {2, 0, 1}, out);
   expect_refused("out has shape (24)", in, {1, 2, 0}, view<double>(at(24), 24));
   psikern_array other = out.descriptor();
   other.dtype = PSIKERN_INT64;
@@ -75,24 +75,24 @@ TEST_F(PermuteRefusal, Factors) {
   EXPECT_TRUE(refused("beta has the imaginary part",
                       [&] { psikern::permute_planned(ctx, plan, at(0), at(24), 1, Wide(0, 1)); }));
   const view<Index> integers(reinterpret_cast<Index*>(at(0)), 8);
-  EXPECT_TRUE(call_refused("in has type int64", integers.slice(0, 0, 4), {0}, integers.slice(0, 4, 4), 2));
+  EXPECT_TRUE(call_refused("x has type int64", integers.slice(0, 0, 4), {0}, integers.slice(0, 4, 4), 2));
 }
 
 TEST_F(PermuteRefusal, Pointers) {
-  EXPECT_TRUE(call_refused("out overlaps in", in, {0, 1, 2}, in));
-  EXPECT_TRUE(call_refused("out overlaps in", in, {1, 2, 0}, view<double>(at(23), {3, 4, 2})));
-  EXPECT_TRUE(refused("out overlaps in", [&] { psikern::permute_planned(ctx, plan, at(23), at(0)); }));
-  EXPECT_TRUE(refused("in is null", [&] { psikern::permute_planned(ctx, plan, nullptr, at(24)); }));
+  EXPECT_TRUE(call_refused("out overlaps x", in, {0, 1, 2}, in));
+  EXPECT_TRUE(call_refused("out overlaps x", in, {1, 2, 0}, view<double>(at(23), {3, 4, 2})));
+  EXPECT_TRUE(refused("out overlaps x", [&] { psikern::permute_planned(ctx, plan, at(23), at(0)); }));
+  EXPECT_TRUE(refused("x is null", [&] { psikern::permute_planned(ctx, plan, nullptr, at(24)); }));
   char* const odd = reinterpret_cast<char*>(at(24)) + 4;
   EXPECT_TRUE(refused("out is not aligned", [&] { psikern::permute_planned(ctx, plan, at(0), odd); }));
 }
 
 TEST_F(PermuteRefusal, OneBadItemStopsTheGroup) {
-  EXPECT_TRUE(group_refused("items[1]: plan is null", {nullptr, at(48), at(72)}));
-  EXPECT_TRUE(group_refused("items[1]: out overlaps in", {plan.handle(), at(48), at(71)}));
+  EXPECT_TRUE(group_refused("items[1]: permutation is null", {nullptr, at(48), at(72)}));
+  EXPECT_TRUE(group_refused("items[1]: out overlaps x", {plan.handle(), at(48), at(71)}));
   EXPECT_TRUE(group_refused("items[1].out overlaps items[0].out", {plan.handle(), at(96), at(47)}));
-  EXPECT_TRUE(group_refused("items[1].in overlaps items[0].out", {plan.handle(), at(47), at(96)}));
-  EXPECT_TRUE(group_refused("items[0].out overlaps items[1].in", {plan.handle(), at(1), at(96)}));
+  EXPECT_TRUE(group_refused("items[1].x overlaps items[0].out", {plan.handle(), at(47), at(96)}));
+  EXPECT_TRUE(group_refused("items[0].out overlaps items[1].x", {plan.handle(), at(1), at(96)}));
   EXPECT_EQ(psikern_permute_grouped(ctx.handle(), -1, nullptr, {1, 0}, {0, 0}), PSIKERN_INVALID_ARGUMENT);
   EXPECT_EQ(psikern_permute_grouped(ctx.handle(), 1, nullptr, {1, 0}, {0, 0}), PSIKERN_INVALID_ARGUMENT);
 }

@@ -101,7 +101,7 @@ TEST(Operators, UseSmallerBatchesUnderAScratchLimit) {
   Scenario scenario = spinors();
   scenario.bands = 7;
   scenario.layout = test::Layout::padded;
-  for (const kernel which : {kernel::density, kernel::potential, kernel::to_grid, kernel::spin_potential}) {
+  for (const kernel which : {kernel::density, kernel::potential, kernel::to_grid, kernel::spinor_potential}) {
     int accepted = 0;
     for (Index limit = 1024; accepted < 6; limit += limit / 4) {
       scenario.context.scratch_limit = limit;

@@ -281,7 +281,7 @@ void check(kernel which, const Scenario& scenario) {
       return checker.to_sphere();
     case kernel::density:
       return checker.density(1);
-    case kernel::spin_density:
+    case kernel::spinor_density:
       return checker.density(4);
     case kernel::pair_density:
       return checker.pair_density();
@@ -289,7 +289,7 @@ void check(kernel which, const Scenario& scenario) {
       return checker.potential(Kind::real, 1);
     case kernel::complex_potential:
       return checker.potential(Kind::complex, 1);
-    case kernel::spin_potential:
+    case kernel::spinor_potential:
       return checker.potential(Kind::real, 4);
   }
 }
@@ -300,8 +300,8 @@ void check_all(const Scenario& scenario) {
     check(which, scenario);
   }
   if (scenario.spins == 1) return;
-  check(kernel::spin_density, scenario);
-  check(kernel::spin_potential, scenario);
+  check(kernel::spinor_density, scenario);
+  check(kernel::spinor_potential, scenario);
 }
 
 }  // namespace test

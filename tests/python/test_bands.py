@@ -7,7 +7,7 @@ from draws import COMPLEX, PAULI, drawn, real_of
 
 
 def draw_bands(d):
-    """The type and shape of wavefunctions, and a `gamma` that suits them."""
+    """The type and shape of wavefunctions, and a `gamma_origin` that suits them."""
     dtype, (bands, npw) = d.dtype(), d.shape(2, 2)
     if d.one_of(False, False, True):
         return dtype, (bands, 2, npw), None
@@ -36,7 +36,7 @@ def test_band_sums(d):
         (psikern.band_kinetic_energy, [kinetic, x], real, band_sum(d[kinetic] * abs(d[x]) ** 2, gamma)),
     ]:
         out = d.out(shape[:1], result_type)
-        d.check_result(function(*arrays, gamma=gamma, out=out), out, result_type, expected, shape[-1])
+        d.check_result(function(*arrays, gamma_origin=gamma, out=out), out, result_type, expected, shape[-1])
 
 
 @drawn
@@ -45,7 +45,9 @@ def test_band_normalize(d):
     d.backend = d.backend.writer
     psi, norms = d.updated(shape, dtype), d.out(shape[:1], real_of(dtype))
     expected = np.sqrt(band_sum(abs(d[psi]) ** 2, gamma))
-    d.check_result(psikern.band_normalize(psi, gamma=gamma, norms=norms), norms, real_of(dtype), expected)
+    d.check_result(
+        psikern.band_normalize(psi, gamma_origin=gamma, norms=norms), norms, real_of(dtype), expected
+    )
     d.check(psi, d[psi] / per_band(expected, shape))
 
 
@@ -74,7 +76,7 @@ def test_band_residual(d):
     real = real_of(dtype)
     hpsi, spsi, energies = d.input(shape, dtype), d.input(shape, dtype), d.input(shape[:1], real)
     out, norms = d.out(shape, dtype), d.out(shape[:1], real)
-    residuals, lengths = psikern.band_residual(hpsi, spsi, energies, gamma=gamma, out=out, norms=norms)
+    residuals, lengths = psikern.band_residual(hpsi, spsi, energies, gamma_origin=gamma, out=out, norms=norms)
     expected = d[hpsi] - per_band(d[energies], shape) * d[spsi]
     d.check_result(residuals, out, dtype, expected, 4)
     d.check_result(lengths, norms, real, np.sqrt(band_sum(abs(expected) ** 2, gamma)), 4)
@@ -88,12 +90,12 @@ def test_preconditioners(d):
     )
     first, second, third = (d.updated(shape, dtype) for _ in range(3))
     x = d[kinetic] / per_band(d[energies], shape)
-    psikern.band_precondition_teter(kinetic, energies, first)
+    psikern.band_precondition_teter(first, kinetic, energies)
     d.check(first, d[first] * np.polyval([8, 12, 18, 27], x) / np.polyval([16, 8, 12, 18, 27], x))
-    psikern.band_precondition_kinetic(kinetic, energies, second)
+    psikern.band_precondition_kinetic(second, kinetic, energies)
     d.check(second, d[second] / (1 + x))
     overlap = d.one_of(overlap, None)
-    psikern.band_precondition_diagonal(kinetic, energies, third, s_diagonal=overlap)
+    psikern.band_precondition_diagonal(third, kinetic, energies, s_diagonal=overlap)
     x = d[kinetic] - per_band(d[energies], shape) * (1 if overlap is None else d[overlap])
     d.check(third, d[third] * 2 / (1 + x + np.hypot(1, x - 1)))
 
@@ -121,10 +123,10 @@ def test_grid_off_diagonal(d):
     wide = d.or_double(dtype)
     p, q, pq = d.updated(grid, real_of(wide)), d.updated(grid, real_of(wide)), d.updated(grid, wide)
     z = total(d[up] * d[down].conj())
-    psikern.accumulate_grid_off_diagonal(up, down, weights, p, q, alpha=alpha, beta=beta)
+    psikern.accumulate_grid_off_diagonal(up, down, weights, p, q, re_factor=alpha, im_factor=beta)
     d.check(p, d[p] + alpha * z.real, 4 * bands + 1)
     d.check(q, d[q] + beta * z.imag, 4 * bands + 1)
-    psikern.accumulate_grid_off_diagonal_complex(up, down, weights, pq, alpha=alpha, beta=beta)
+    psikern.accumulate_grid_off_diagonal_complex(up, down, weights, pq, re_factor=alpha, im_factor=beta)
     d.check(pq, d[pq] + alpha * z.real + 1j * beta * z.imag, 4 * bands + 1)
 
 

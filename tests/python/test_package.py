@@ -59,7 +59,8 @@ def test_the_stub_matches_the_extension():
 
 
 def test_the_version_is_the_projects():
-    assert f"project(psikern VERSION {psikern.__version__} " in (ROOT / "CMakeLists.txt").read_text()
+    numbers = re.findall(r"#define PSIKERN_VERSION_\w+ (\d+)", (ROOT / "include/psikern/c/core.h").read_text())
+    assert psikern.__version__ == ".".join(numbers)
 
 
 def test_no_framework_is_imported():

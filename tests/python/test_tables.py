@@ -50,7 +50,7 @@ def test_symmetrize(d):
     plan = psikern.Symmetry(
         cell, rotations, translations, miller, time_reversal=reversal, device=d.backend.device
     )
-    assert (plan.ng, plan.device) == (len(miller), d.backend.device)
+    assert (plan.npw, plan.device) == (len(miller), d.backend.device)
 
     def average(values):
         total = 0

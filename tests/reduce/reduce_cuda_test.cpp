@@ -20,7 +20,7 @@ TEST(CudaReduce, KeepsToTheContextsStream) {
   psikern::context ctx = stream.context();
   buffer<double> x(ctx, 100000);
   const auto steps = [&](double value) {
-    psikern::fill(ctx, value, x);
+    psikern::fill(ctx, x, value);
     psikern::scale(ctx, x, 2);
     return psikern::sum(ctx, x).real();
   };
@@ -46,7 +46,7 @@ TEST(CudaReduce, ReplaysFromAGraphAfterTheScratchHasGrown) {
   EXPECT_EQ(psikern::norm(ctx, buffer<double>(ctx, 300000)), 0);
   EXPECT_GT(ctx.info().scratch_bytes, held);
   for (const double value : {3, 5}) {
-    psikern::fill(ctx, value, x);
+    psikern::fill(ctx, x, value);
     graph.replay();
     EXPECT_EQ(total.download(ctx)[0], 20000 * value);
   }
@@ -61,7 +61,7 @@ TEST(CudaReduce, NormalizesShortAndLongBandsFromAGraph) {
     const auto normalize = [&] { psikern::band_normalize(ctx, psi, norms); };
     normalize();
     const test::Graph graph(stream, normalize);
-    psikern::fill(ctx, 2, psi);
+    psikern::fill(ctx, psi, 2);
     graph.replay();
     EXPECT_EQ(norms.download(ctx), std::vector<double>(3, 2.0 * root));
     EXPECT_EQ(psikern::sum(ctx, psi).real(), 3 * root);
@@ -86,7 +86,7 @@ TEST(CudaReduce, RefusesPageableMemory) {
   psikern::context ctx = test::make_context();
   std::vector<double> on_host(3);
   EXPECT_TRUE(test::refused("x is in pageable", [&] { psikern::sum(ctx, on_host); }));
-  EXPECT_TRUE(test::refused("out is in pageable", [&] { psikern::fill(ctx, 1, on_host); }));
+  EXPECT_TRUE(test::refused("x is in pageable", [&] { psikern::fill(ctx, on_host, 1); }));
 }
 
 TEST(CudaReduce, CoversALargeArrayOfMoreThanTwoToThe32Elements) {
@@ -95,7 +95,7 @@ TEST(CudaReduce, CoversALargeArrayOfMoreThanTwoToThe32Elements) {
   test::Sparse<float> memory(ctx, 2 * rows);
   if (!memory.allocated()) GTEST_SKIP() << "needs 16 GiB";
   const psikern::view<float> all(memory.data(), 2 * rows);
-  psikern::fill(ctx, 1, all);
+  psikern::fill(ctx, all, 1);
   psikern::scale_columns(ctx, psikern::view<float>(memory.data(), {rows, 2}),
                          test::vector_of<float>(ctx, {2, 3}));
   EXPECT_EQ(psikern::sum(ctx, all).real(), 5 * rows);

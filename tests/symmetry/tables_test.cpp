@@ -35,7 +35,7 @@ Field symmetrized(const Tables& tables, Form form, const Field& field, spin_basi
     return converted<Wide>(x[0].read());
   }
   Placed<RealOf<T>> spin(ctx, {tables.slots, 3, 3}, converted<RealOf<T>>(tables.spin_rotations), layout);
-  psikern::symmetrize_classes_spinor(ctx, index, multiplicity, phase, spin, basis, x[0], x[1], x[2], x[3]);
+  psikern::symmetrize_classes_spinor(ctx, index, multiplicity, phase, spin, x[0], x[1], x[2], x[3], basis);
   Field result;
   for (const Placed<T>& component : x) {
     for (const T value : component.read()) result.emplace_back(value);
@@ -186,8 +186,8 @@ class SmallTables : public testing::Test {
 
   std::function<void()> spinor(const psikern::input& rotations, const psikern::output& last) {
     return [this, rotations, last] {
-      psikern::symmetrize_classes_spinor(ctx, index, multiplicity, phase, rotations, spin_basis::pauli,
-                                         row(0), row(1), row(2), last);
+      psikern::symmetrize_classes_spinor(ctx, index, multiplicity, phase, rotations, row(0), row(1), row(2),
+                                         last, spin_basis::pauli);
     };
   }
 };
@@ -195,8 +195,8 @@ class SmallTables : public testing::Test {
 TEST_F(SmallTables, UnknownLengthAndConjugatedPhases) {
   const Index length = PSIKERN_UNKNOWN_LENGTH;
   psikern::symmetrize_classes_spinor(ctx, index, multiplicity, psikern::conjugated(phase), spin,
-                                     spin_basis::pauli, row(0, length), row(1, length), row(2, length),
-                                     row(3, length));
+                                     row(0, length), row(1, length), row(2, length), row(3, length),
+                                     spin_basis::pauli);
   EXPECT_EQ(x.download(ctx), (Field{1, {0, 1}, 2, {0, 2}, 3, {0, 3}, 4, {0, 4}}));
 }
 

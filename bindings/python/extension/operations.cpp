@@ -112,7 +112,7 @@ Parameter indices(const char* name) { return {name, Parameter::indices}; }
 
 // The parameters have the order of C and the names of Python.
 void add_operations() {
-  add("fill", psikern_fill, {"value", written("x")});
+  add("fill", psikern_fill, {written("x"), "value"});
   add("copy", psikern_copy, {"x", written("out")});
   add("scale", psikern_scale, {written("x"), "factor"});
   add("scale_rows", psikern_scale_rows, {written("a"), "v"});
@@ -138,29 +138,29 @@ void add_operations() {
   add("norm", psikern_norm, {"x", written("out")});
   add("norm_to_host", psikern_norm_to_host, {"x"});
 
-  add("band_dot", psikern_band_dot, {"x", "y", "gamma", written("out")});
-  add("band_norm", psikern_band_norm, {"psi", "gamma", written("out")});
-  add("band_normalize", psikern_band_normalize, {written("psi"), "gamma", written("norms")});
+  add("band_dot", psikern_band_dot, {"x", "y", "gamma_origin", written("out")});
+  add("band_norm", psikern_band_norm, {"psi", "gamma_origin", written("out")});
+  add("band_normalize", psikern_band_normalize, {written("psi"), "gamma_origin", written("norms")});
   add("band_axpby", psikern_band_axpby, {"alpha", "x", "beta", written("y")});
   add("band_apply_kinetic", psikern_band_apply_kinetic, {"kinetic", "psi", "beta", written("out")});
-  add("band_kinetic_energy", psikern_band_kinetic_energy, {"kinetic", "psi", "gamma", written("out")});
+  add("band_kinetic_energy", psikern_band_kinetic_energy, {"kinetic", "psi", "gamma_origin", written("out")});
   add("band_residual", psikern_band_residual,
-      {"hpsi", "spsi", "energies", "gamma", written("out"), written("norms")});
+      {"hpsi", "spsi", "energies", "gamma_origin", written("out"), written("norms")});
   add("band_precondition_teter", psikern_band_precondition_teter,
-      {"kinetic", "energies", written("residuals")});
+      {written("residuals"), "kinetic", "energies"});
   add("band_precondition_kinetic", psikern_band_precondition_kinetic,
-      {"kinetic", "energies", written("residuals")});
+      {written("residuals"), "kinetic", "energies"});
   add("band_precondition_diagonal", psikern_band_precondition_diagonal,
-      {"h_diagonal", optional("s_diagonal"), "energies", written("residuals")});
+      {written("residuals"), "h_diagonal", optional("s_diagonal"), "energies"});
 
   add("gemm", psikern_gemm, {"alpha", "a", "b", "beta", written("out")});
 
   add("accumulate_grid_density", psikern_accumulate_grid_density,
       {"psi", optional("weights"), "factor", written("rho")});
   add("accumulate_grid_off_diagonal", psikern_accumulate_grid_off_diagonal,
-      {"up", "down", optional("weights"), "alpha", "beta", written("p"), written("q")});
+      {"up", "down", optional("weights"), "re_factor", "im_factor", written("p"), written("q")});
   add("accumulate_grid_off_diagonal_complex", psikern_accumulate_grid_off_diagonal_complex,
-      {"up", "down", optional("weights"), "alpha", "beta", written("pq")});
+      {"up", "down", optional("weights"), "re_factor", "im_factor", written("pq")});
   add("accumulate_grid_spinor_density", psikern_accumulate_grid_spinor_density,
       {"psi", optional("weights"), "factor", written("rho")});
 
@@ -175,7 +175,7 @@ void add_operations() {
   add("to_sphere", psikern_to_sphere, {"sphere", "field", written("out")});
   add("accumulate_density", psikern_accumulate_density, {"sphere", "psi", "weights", written("rho")});
   add("accumulate_pair_density", psikern_accumulate_pair_density,
-      {"sphere_a", "a", "sphere_b", "b", "weights", written("rho")});
+      {"sphere_a", "psi_a", "sphere_b", "psi_b", "weights", written("rho")});
   add("apply_potential", psikern_apply_potential,
       {"sphere", "v", optional("kinetic"), "psi", "beta", optional("out_sphere"), written("out")});
 

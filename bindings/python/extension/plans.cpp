@@ -42,7 +42,7 @@ nb::object create_grid(int32_t device, const nb::tuple& shape, bool single, bool
                        bool never_compile, const nb::tuple& miller_bound) {
   Call call = call_on("Grid", device);
   psikern_grid_options options = {
-      sizeof options, single ? PSIKERN_FLOAT32 : PSIKERN_FLOAT64, first_axis_fastest, never_compile, {}};
+      sizeof options, single ? PSIKERN_FLOAT32 : PSIKERN_FLOAT64, first_axis_fastest, {}, never_compile};
   int64_t extents[3];
   for (int axis = 0; axis < 3; ++axis) {
     extents[axis] = call.integer(shape[axis], "an entry of shape");
@@ -189,10 +189,10 @@ psikern_permute_item item_of(Call& call, nb::handle plan, const char* plan_name,
 
 void permute_planned(nb::handle plan, nb::handle a, nb::handle alpha, nb::handle beta, nb::handle out) {
   Call call("permute_planned");
-  const psikern_permute_item item = item_of(call, plan, "plan", a, "a", out, "out");
+  const psikern_permute_item item = item_of(call, plan, "permutation", a, "a", out, "out");
   const psikern_scalar factors[] = {call.scalar(alpha, "alpha"), call.scalar(beta, "beta")};
   call.run([&](psikern_context* context) {
-    return psikern_permute_planned(context, item.plan, item.in, factors[0], factors[1], item.out);
+    return psikern_permute_planned(context, item.permutation, item.x, factors[0], factors[1], item.out);
   });
 }
 
@@ -201,15 +201,15 @@ void permute_grouped(const nb::tuple& plans, const nb::tuple& arrays, nb::handle
                      const nb::tuple& out) {
   Call call("permute_grouped");
   if (arrays.size() != plans.size() || out.size() != plans.size()) {
-    call.refuse(PyExc_ValueError, "plans, arrays and out have " + std::to_string(plans.size()) + ", " +
+    call.refuse(PyExc_ValueError, "permutations, arrays and out have " + std::to_string(plans.size()) + ", " +
                                       std::to_string(arrays.size()) + " and " + std::to_string(out.size()) +
                                       " entries");
   }
   std::vector<psikern_permute_item> items(plans.size());
   for (size_t i = 0; i < items.size(); ++i) {
     const std::string index = "[" + std::to_string(i) + "]";
-    items[i] = item_of(call, plans[i], ("plans" + index).c_str(), arrays[i], ("arrays" + index).c_str(),
-                       out[i], ("out" + index).c_str());
+    items[i] = item_of(call, plans[i], ("permutations" + index).c_str(), arrays[i],
+                       ("arrays" + index).c_str(), out[i], ("out" + index).c_str());
   }
   const psikern_scalar factors[] = {call.scalar(alpha, "alpha"), call.scalar(beta, "beta")};
   call.run([&](psikern_context* context) {

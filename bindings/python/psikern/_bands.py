@@ -6,53 +6,54 @@ from psikern._arguments import require_out
 from psikern._core import run
 from psikern._frameworks import A, Array, new_array, shape_of
 
-Gamma = int | Literal["absent"] | None
+Origin = int | Literal["absent"] | None
 
 
-def _position(function: str, gamma: Gamma) -> int:
-    if gamma is None:
+def _position(function: str, gamma_origin: Origin) -> int:
+    if gamma_origin is None:
         return -2
-    if gamma == "absent":
+    if gamma_origin == "absent":
         return -1
     # True and False would pass for the positions 1 and 0.
-    if isinstance(gamma, bool) or not hasattr(gamma, "__index__") or gamma < 0:
-        raise ValueError(f"{function}: gamma is {gamma!r}, expected the position of G = 0, 'absent' or None")
-    return gamma
+    if isinstance(gamma_origin, bool) or not hasattr(gamma_origin, "__index__") or gamma_origin < 0:
+        expected = "the position of G = 0, 'absent' or None"
+        raise ValueError(f"{function}: gamma_origin is {gamma_origin!r}, expected {expected}")
+    return gamma_origin
 
 
 def _per_band(psi: Array) -> Any:
     return new_array(psi, shape_of(psi)[:1], "real")
 
 
-def band_dot(x: A, y: A, *, gamma: Gamma = None, out: A | None = None) -> A:
+def band_dot(x: A, y: A, *, gamma_origin: Origin = None, out: A | None = None) -> A:
     """``out[b] = sum(conj(x[b]) * y[b])``, for wavefunctions (bands, npw) or (bands, spins, npw).
 
-    A real `out` receives the real part. Give `gamma` where the bands hold one of each pair G, -G: it is the
-    position of G = 0, or "absent" if another process holds that. The sum is then twice the real part of the
-    stored terms, less the term of G = 0.
+    A real `out` receives the real part. Give `gamma_origin` where the bands hold one of each pair G, -G: it
+    is the position of G = 0, or "absent" if another process holds that. The sum is then twice the real part
+    of the stored terms, less the term of G = 0.
     """
     if out is None:
         out = new_array(x, shape_of(x)[:1])
-    run("band_dot", x, y, _position("band_dot", gamma), out)
+    run("band_dot", x, y, _position("band_dot", gamma_origin), out)
     return out
 
 
-def band_norm(psi: Array, *, gamma: Gamma = None, out: Array | None = None) -> Any:
-    """``out[b] = sqrt(sum(abs(psi[b])**2))``. `gamma` is as for `band_dot`."""
+def band_norm(psi: Array, *, gamma_origin: Origin = None, out: Array | None = None) -> Any:
+    """``out[b] = sqrt(sum(abs(psi[b])**2))``. `gamma_origin` is as for `band_dot`."""
     if out is None:
         out = _per_band(psi)
-    run("band_norm", psi, _position("band_norm", gamma), out)
+    run("band_norm", psi, _position("band_norm", gamma_origin), out)
     return out
 
 
-def band_normalize(psi: Array, *, gamma: Gamma = None, norms: Array | None = None) -> Any:
+def band_normalize(psi: Array, *, gamma_origin: Origin = None, norms: Array | None = None) -> Any:
     """In place: ``psi[b] /= norms[b]``. Returns the `band_norm` that `psi` had, in `norms` if given.
 
     A band of norm zero stays as it is.
     """
     if norms is None:
         norms = _per_band(psi)
-    run("band_normalize", psi, _position("band_normalize", gamma), norms)
+    run("band_normalize", psi, _position("band_normalize", gamma_origin), norms)
     return norms
 
 
@@ -74,11 +75,13 @@ def band_apply_kinetic(kinetic: Array, psi: A, *, beta: float = 0.0, out: A | No
     return out
 
 
-def band_kinetic_energy(kinetic: Array, psi: Array, *, gamma: Gamma = None, out: Array | None = None) -> Any:
-    """``out[b] = sum(kinetic * abs(psi[b])**2)``. `gamma` is as for `band_dot`."""
+def band_kinetic_energy(
+    kinetic: Array, psi: Array, *, gamma_origin: Origin = None, out: Array | None = None
+) -> Any:
+    """``out[b] = sum(kinetic * abs(psi[b])**2)``. `gamma_origin` is as for `band_dot`."""
     if out is None:
         out = _per_band(psi)
-    run("band_kinetic_energy", kinetic, psi, _position("band_kinetic_energy", gamma), out)
+    run("band_kinetic_energy", kinetic, psi, _position("band_kinetic_energy", gamma_origin), out)
     return out
 
 
@@ -87,7 +90,7 @@ def band_residual(
     spsi: A,
     energies: Array,
     *,
-    gamma: Gamma = None,
+    gamma_origin: Origin = None,
     out: A | None = None,
     norms: Array | None = None,
 ) -> tuple[A, Any]:
@@ -99,29 +102,29 @@ def band_residual(
         out = new_array(hpsi)
     if norms is None:
         norms = _per_band(hpsi)
-    run("band_residual", hpsi, spsi, energies, _position("band_residual", gamma), out, norms)
+    run("band_residual", hpsi, spsi, energies, _position("band_residual", gamma_origin), out, norms)
     return out, norms
 
 
-def band_precondition_teter(kinetic: Array, energies: Array, residuals: Array) -> None:
+def band_precondition_teter(residuals: Array, kinetic: Array, energies: Array) -> None:
     """In place: ``residuals[b, G] *= p / (p + 16 x**4)``, with ``p = 27 + 18 x + 12 x**2 + 8 x**3``.
 
     ``x = kinetic[G] / energies[b]``, where `energies` holds the kinetic energies of the bands.
     """
-    run("band_precondition_teter", kinetic, energies, residuals)
+    run("band_precondition_teter", residuals, kinetic, energies)
 
 
-def band_precondition_kinetic(kinetic: Array, energies: Array, residuals: Array) -> None:
+def band_precondition_kinetic(residuals: Array, kinetic: Array, energies: Array) -> None:
     """In place: ``residuals[b, G] /= 1 + kinetic[G] / energies[b]``, with the bands' kinetic `energies`."""
-    run("band_precondition_kinetic", kinetic, energies, residuals)
+    run("band_precondition_kinetic", residuals, kinetic, energies)
 
 
 def band_precondition_diagonal(
-    h_diagonal: Array, energies: Array, residuals: Array, *, s_diagonal: Array | None = None
+    residuals: Array, h_diagonal: Array, energies: Array, *, s_diagonal: Array | None = None
 ) -> None:
     """In place: ``residuals[b, G] /= (1 + x + sqrt(1 + (x - 1)**2)) / 2``.
 
     ``x = h_diagonal[G] - energies[b] * s_diagonal[G]``, with the eigenvalues as `energies`, and ones as the
     default `s_diagonal`. For spinors a diagonal may also be (spins, npw).
     """
-    run("band_precondition_diagonal", h_diagonal, s_diagonal, energies, residuals)
+    run("band_precondition_diagonal", residuals, h_diagonal, s_diagonal, energies)

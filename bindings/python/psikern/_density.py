@@ -20,21 +20,31 @@ def accumulate_grid_off_diagonal(
     p: Array,
     q: Array,
     *,
-    alpha: float = 1.0,
-    beta: float = 1.0,
+    re_factor: float = 1.0,
+    im_factor: float = 1.0,
 ) -> None:
-    """``p += alpha * z.real`` and ``q += beta * z.imag``, with ``z = sum_b weights[b] up[b] conj(down[b])``.
+    """``p += re_factor * z.real`` and ``q += im_factor * z.imag``.
 
-    `up` and `down` are complex; shapes and precisions are as for `accumulate_grid_density`.
+    ``z = sum_b weights[b] up[b] conj(down[b])``. `up` and `down` are complex; shapes and precisions are as
+    for `accumulate_grid_density`.
     """
-    run("accumulate_grid_off_diagonal", up, down, weights, alpha, beta, p, q)
+    run("accumulate_grid_off_diagonal", up, down, weights, re_factor, im_factor, p, q)
 
 
 def accumulate_grid_off_diagonal_complex(
-    up: Array, down: Array, weights: Array | None, pq: Array, *, alpha: float = 1.0, beta: float = 1.0
+    up: Array,
+    down: Array,
+    weights: Array | None,
+    pq: Array,
+    *,
+    re_factor: float = 1.0,
+    im_factor: float = 1.0,
 ) -> None:
-    """``pq += alpha * z.real + 1j * beta * z.imag``, with the z of `accumulate_grid_off_diagonal`."""
-    run("accumulate_grid_off_diagonal_complex", up, down, weights, alpha, beta, pq)
+    """``pq += re_factor * z.real + 1j * im_factor * z.imag``.
+
+    z is as for `accumulate_grid_off_diagonal`.
+    """
+    run("accumulate_grid_off_diagonal_complex", up, down, weights, re_factor, im_factor, pq)
 
 
 def accumulate_grid_spinor_density(

@@ -7,7 +7,7 @@ from psikern._frameworks import A, Array, is_complex, new_array, shape_of
 
 def fill(x: Array, value: complex) -> None:
     """In place: ``x[...] = value``."""
-    run("fill", value, x)
+    run("fill", x, value)
 
 
 def copy(x: A, *, out: A | None = None) -> A:

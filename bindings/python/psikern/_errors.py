@@ -28,10 +28,9 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 }
 
 # Patterns for the arguments whose names differ in C, and their names in Python.
-_INPUT = {"(?<!is )in": "a"}
+_INPUT = {"x": "a"}
 _MATRIX = {"matrix": "a", "factors": "v"}
 _PYTHON_NAMES = {
-    "fill": {"out": "x"},
     "scale_rows": _MATRIX,
     "scale_columns": _MATRIX,
     "get_diagonals": {"diagonals": "out"},
@@ -43,13 +42,12 @@ _PYTHON_NAMES = {
     "band_kinetic_energy": {"energies": "out"},
     "band_residual": {"residuals": "out"},
     "gemm": {"c": "out"},
-    **{name: {"map": "index_map"} for name in ("scatter_add", "gather_add")},
     **dict.fromkeys(("permute", "permute_planned", "Permutation"), _INPUT),
     "permute_grouped": {
-        r"items(\[\d+\])\.in": r"arrays\1",
+        r"items(\[\d+\])\.x": r"arrays\1",
         r"items(\[\d+\])\.out": r"out\1",
         r"items\[(\d+)(?:\]: )": r"entry \1: ",
-        "(?<!is )in": "the input",
+        "x": "the input",
     },
     "Grid": {"extents": "shape", r"options\.": ""},
     "to_grid": {"field": "out"},

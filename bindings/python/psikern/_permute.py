@@ -72,44 +72,44 @@ class Permutation:
         return f"<psikern.Permutation to the shape {self.shape}>"
 
 
-def _result_for(plan: Permutation, a: Array) -> Any:
-    return new_array(a, getattr(plan, "_shape", ()))
+def _result_for(permutation: Permutation, a: Array) -> Any:
+    return new_array(a, getattr(permutation, "_shape", ()))
 
 
 def permute_planned(
-    plan: Permutation, a: A, *, alpha: complex = 1.0, beta: complex = 0.0, out: A | None = None
+    permutation: Permutation, a: A, *, alpha: complex = 1.0, beta: complex = 0.0, out: A | None = None
 ) -> A:
-    """``out = alpha * transpose(a, axes) + beta * out``, for arrays laid out as `plan` expects."""
+    """``out = alpha * transpose(a, axes) + beta * out``, for arrays laid out as `permutation` expects."""
     if out is None:
         require_out("permute_planned", beta)
-        out = _result_for(plan, a)
+        out = _result_for(permutation, a)
     else:
         _require_one_type("permute_planned", a, out)
-    _core.permute_planned(plan, a, alpha, beta, out)
+    _core.permute_planned(permutation, a, alpha, beta, out)
     return out
 
 
 def permute_grouped(
-    plans: Iterable[Permutation],
+    permutations: Iterable[Permutation],
     arrays: Iterable[A],
     *,
     alpha: complex = 1.0,
     beta: complex = 0.0,
     out: Iterable[A] | None = None,
 ) -> list[A]:
-    """``out[i] = permute_planned(plans[i], arrays[i])`` for every i; on a GPU, in a few launches.
+    """``out[i] = permute_planned(permutations[i], arrays[i])`` for every i; on a GPU, in a few launches.
 
     Shapes and types may differ. No output may overlap another, or any input. If one entry is refused, none
     is written.
     """
-    plans = as_tuple("permute_grouped", "plans", plans)
+    permutations = as_tuple("permute_grouped", "permutations", permutations)
     arrays = as_tuple("permute_grouped", "arrays", arrays)
     if out is None:
         require_out("permute_grouped", beta)
-        out = tuple(map(_result_for, plans, arrays))
+        out = tuple(map(_result_for, permutations, arrays))
     else:
         out = as_tuple("permute_grouped", "out", out)
         for i, (a, result) in enumerate(zip(arrays, out, strict=False)):
             _require_one_type("permute_grouped", a, result, (f"arrays[{i}]", f"out[{i}]"))
-    _core.permute_grouped(plans, arrays, alpha, beta, out)
+    _core.permute_grouped(permutations, arrays, alpha, beta, out)
     return list(out)

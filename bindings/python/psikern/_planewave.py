@@ -16,11 +16,11 @@ Kernel = Literal[
     "to_grid",
     "to_sphere",
     "density",
-    "spin_density",
+    "spinor_density",
     "pair_density",
     "potential",
     "complex_potential",
-    "spin_potential",
+    "spinor_potential",
 ]
 Path = Literal["pruned", "unpruned", "general"]
 
@@ -181,13 +181,13 @@ def accumulate_density(sphere: Sphere, psi: Array, weights: Array, rho: Array) -
 
 
 def accumulate_pair_density(
-    sphere_a: Sphere, a: Array, sphere_b: Sphere, b: Array, weights: Array, rho: Array
+    sphere_a: Sphere, psi_a: Array, sphere_b: Sphere, psi_b: Array, weights: Array, rho: Array
 ) -> None:
-    """``rho[r] += sum_n weights[n] * a_n(r) * conj(b_n(r))``, summed over spin too for spinors.
+    """``rho[r] += sum_b weights[b] * psi_a[b](r) * conj(psi_b[b](r))``, summed over spin too for spinors.
 
     The spheres belong to one grid, and `rho` is complex (n1, n2, n3).
     """
-    run("accumulate_pair_density", sphere_a, a, sphere_b, b, weights, rho)
+    run("accumulate_pair_density", sphere_a, psi_a, sphere_b, psi_b, weights, rho)
 
 
 def apply_potential(

@@ -24,12 +24,12 @@ class Symmetry:
         cell: (3, 3), with the lattice vectors as rows.
         rotations: (n, 3, 3) integers. The operations form a group, and are isometries of the cell.
         translations: (n, 3).
-        miller: (ng, 3) distinct integer triples, in any order, closed under the rotations.
+        miller: (npw, 3) distinct integer triples, in any order, closed under the rotations.
         time_reversal: (n,), true where an operation reverses time. By default none does.
         device: as for `Grid`.
     """
 
-    __slots__ = ("_device", "_ng", "_operations", "_plan")
+    __slots__ = ("_device", "_npw", "_operations", "_plan")
 
     def __init__(
         self,
@@ -54,12 +54,12 @@ class Symmetry:
             host_table("Symmetry", "time_reversal", time_reversal, np.int64),
             indices,
         )
-        self._operations, self._ng = len(matrices), len(indices)
+        self._operations, self._npw = len(matrices), len(indices)
 
     @property
-    def ng(self) -> int:
+    def npw(self) -> int:
         """The number of Miller indices."""
-        return self._ng
+        return self._npw
 
     @property
     def device(self) -> str:
@@ -67,13 +67,13 @@ class Symmetry:
         return device_name(self._device)
 
     def __repr__(self) -> str:
-        return f"<psikern.Symmetry of {self._operations} operations and {self.ng} indices on {self.device}>"
+        return f"<psikern.Symmetry of {self._operations} operations and {self.npw} indices on {self.device}>"
 
 
 def symmetrize(symmetry: Symmetry, coefficients: Array, *, spin_basis: SpinBasis = "pauli") -> None:
     """In place: ``f(h) = mean over g of exp(-2 pi i h.t) S f(R.T h)``, for ``sum_h f(h) exp(2 pi i h.x)``.
 
-    `coefficients` is complex, (ng,) or (components, ng). Two or four components are (n, mz) or
+    `coefficients` is complex, (npw,) or (components, npw). Two or four components are (n, mz) or
     (n, mx, my, mz) in the basis "pauli"; in "up_down" they are up-up, down-down, and the real and imaginary
     parts of ``up * conj(down)`` in real space. S is 1 for the charge, s for mz alone and ``s det(C) C`` for
     the vector m, where s is -1 under time reversal and C is the Cartesian rotation.
@@ -111,7 +111,7 @@ def symmetrize_classes_spinor(
     *,
     spin_basis: SpinBasis = "pauli",
 ) -> None:
-    """`symmetrize_classes_phased` for four components in `spin_basis`; pass a (4, ng) array as ``*x``.
+    """`symmetrize_classes_phased` for four components in `spin_basis`; pass a (4, npw) array as ``*x``.
 
     The magnetisation of slot j is multiplied by ``spin_rotations[j]``, real (n, 3, 3), on the way into s, and
     by its transpose on the way out.

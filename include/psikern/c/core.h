@@ -4,6 +4,11 @@
 
 #include <stdint.h>
 
+/* The version of these headers. psikern_version() gives that of the library. */
+#define PSIKERN_VERSION_MAJOR 0
+#define PSIKERN_VERSION_MINOR 1
+#define PSIKERN_VERSION_PATCH 0
+
 #define PSIKERN_API __attribute__((visibility("default")))
 
 #ifdef __cplusplus
@@ -135,9 +140,9 @@ PSIKERN_API psikern_status psikern_synchronize(psikern_context* context);
 /* Set `size` to the size of the struct before asking. */
 typedef struct psikern_context_info {
   uint32_t size;
-  int32_t threads; /* 0 on a GPU */
-  int32_t isa;     /* 0 on a GPU */
-  int32_t reserved;
+  int32_t threads;  /* 0 on a GPU */
+  int32_t isa;      /* 0 on a GPU */
+  int32_t reserved; /* zero */
   psikern_device device;
   void* stream;
   int64_t scratch_limit;
@@ -166,6 +171,7 @@ PSIKERN_API psikern_status psikern_clear(psikern_context* context, int64_t bytes
 
 /* ---- The build and the machine ---- */
 
+/* "MAJOR.MINOR.PATCH" */
 PSIKERN_API const char* psikern_version(void);
 
 /* "baseline", "avx2" or "avx512"; NULL for any other value. */
@@ -179,7 +185,7 @@ typedef struct psikern_cuda_device_info {
   uint32_t size;
   int32_t compute_capability; /* 90 for 9.0 */
   int32_t multiprocessors;
-  int32_t reserved;
+  int32_t reserved; /* zero */
   int64_t memory_bytes;
   char name[256];
 } psikern_cuda_device_info;

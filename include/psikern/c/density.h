@@ -20,16 +20,17 @@ PSIKERN_API psikern_status psikern_accumulate_grid_density(psikern_context* cont
                                                            const psikern_array* weights, double factor,
                                                            const psikern_array* rho);
 
-/* With z = sum_b w(b) up(b) conj(down(b)): p += alpha Re z and q += beta Im z.
+/* With z = sum_b w(b) up(b) conj(down(b)): p += re_factor Re z and q += im_factor Im z.
  * `up` and `down` are complex, of one type and shape; p and q are real (grid axes...), of one type. */
 PSIKERN_API psikern_status psikern_accumulate_grid_off_diagonal(
     psikern_context* context, const psikern_array* up, const psikern_array* down,
-    const psikern_array* weights, double alpha, double beta, const psikern_array* p, const psikern_array* q);
+    const psikern_array* weights, double re_factor, double im_factor, const psikern_array* p,
+    const psikern_array* q);
 
-/* The same into one complex array: pq += alpha Re z + i beta Im z. */
+/* The same into one complex array: pq += re_factor Re z + i im_factor Im z. */
 PSIKERN_API psikern_status psikern_accumulate_grid_off_diagonal_complex(
     psikern_context* context, const psikern_array* up, const psikern_array* down,
-    const psikern_array* weights, double alpha, double beta, const psikern_array* pq);
+    const psikern_array* weights, double re_factor, double im_factor, const psikern_array* pq);
 
 /* rho += factor sum_b w(b) (|up|^2 + |down|^2, 2 Re z, -2 Im z, |up|^2 - |down|^2), with z = up conj(down):
  * the charge and the Pauli expectation (n, mx, my, mz).

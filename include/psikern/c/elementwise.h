@@ -15,9 +15,9 @@
 extern "C" {
 #endif
 
-/* out = value. */
-PSIKERN_API psikern_status psikern_fill(psikern_context* context, psikern_scalar value,
-                                        const psikern_array* out);
+/* x = value. */
+PSIKERN_API psikern_status psikern_fill(psikern_context* context, const psikern_array* x,
+                                        psikern_scalar value);
 
 /* out = x, in either precision. A real x may go to a complex `out`, but not the reverse. */
 PSIKERN_API psikern_status psikern_copy(psikern_context* context, const psikern_array* x,

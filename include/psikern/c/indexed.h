@@ -14,10 +14,11 @@ typedef struct psikern_index_map psikern_index_map;
 /* `indices` is on the host, has rank 1 and type int32 or int64, and is copied. `base`, 0 or 1, is the index
  * of the first of `length` places; an index outside them is refused. Indices may repeat. Waits. */
 PSIKERN_API psikern_status psikern_index_map_create(psikern_context* context, const psikern_array* indices,
-                                                    int64_t length, int32_t base, psikern_index_map** map);
+                                                    int64_t length, int32_t base,
+                                                    psikern_index_map** index_map);
 
 /* Waits for queued work that uses the map. NULL is allowed. */
-PSIKERN_API void psikern_index_map_destroy(psikern_index_map* map);
+PSIKERN_API void psikern_index_map_destroy(psikern_index_map* index_map);
 
 /* y(band, index[i]) += alpha * weights[i] * x(band, i)
  *
@@ -25,14 +26,14 @@ PSIKERN_API void psikern_index_map_destroy(psikern_index_map* map);
  * `weights` is NULL, or has one value for each index, of that type or its real part's. x and weights may be
  * conjugated views. Repeated indices are added in order of i. Other elements of y are untouched, and
  * alpha = 0 still multiplies. y overlaps no input. Does not wait. */
-PSIKERN_API psikern_status psikern_scatter_add(psikern_context* context, const psikern_index_map* map,
+PSIKERN_API psikern_status psikern_scatter_add(psikern_context* context, const psikern_index_map* index_map,
                                                psikern_scalar alpha, const psikern_array* x,
                                                const psikern_array* weights, const psikern_array* y);
 
 /* y(band, i) += alpha * weights[i] * x(band, index[i])
  *
  * x is (bands, length) and y is (bands, indices); the rest is as for psikern_scatter_add. */
-PSIKERN_API psikern_status psikern_gather_add(psikern_context* context, const psikern_index_map* map,
+PSIKERN_API psikern_status psikern_gather_add(psikern_context* context, const psikern_index_map* index_map,
                                               psikern_scalar alpha, const psikern_array* x,
                                               const psikern_array* weights, const psikern_array* y);
 

@@ -29,8 +29,8 @@ typedef struct psikern_grid_options {
   uint32_t size;
   int32_t precision;          /* PSIKERN_FLOAT64 (default) or PSIKERN_FLOAT32 */
   int32_t first_axis_fastest; /* the layout of fields to tune for; by default the last axis is fastest */
-  int32_t never_compile;      /* on a GPU, take the general path */
   int32_t miller_bound[3];    /* the largest |h| to specialise for; by default n / 4 + 1 */
+  int32_t never_compile;      /* on a GPU, take the general path */
 } psikern_grid_options;
 
 /* For use with any context on the same device. Each extent is from 1 to 2^20, and there are fewer than
@@ -59,11 +59,11 @@ enum {
   PSIKERN_KERNEL_TO_GRID = 0,
   PSIKERN_KERNEL_TO_SPHERE = 1,
   PSIKERN_KERNEL_DENSITY = 2,
-  PSIKERN_KERNEL_SPIN_DENSITY = 3,
+  PSIKERN_KERNEL_SPINOR_DENSITY = 3,
   PSIKERN_KERNEL_PAIR_DENSITY = 4,
   PSIKERN_KERNEL_POTENTIAL = 5,
   PSIKERN_KERNEL_COMPLEX_POTENTIAL = 6,
-  PSIKERN_KERNEL_SPIN_POTENTIAL = 7
+  PSIKERN_KERNEL_SPINOR_POTENTIAL = 7
 };
 
 enum {
@@ -105,11 +105,11 @@ PSIKERN_API psikern_status psikern_accumulate_density(psikern_context* context, 
                                                       const psikern_array* psi, const psikern_array* weights,
                                                       const psikern_array* rho);
 
-/* rho(r) += sum_b w_b a_b(r) conj(b_b(r)), summed over spin too for spinors. `rho` is complex,
+/* rho(r) += sum_b w_b psi_a(b, r) conj(psi_b(b, r)), summed over spin too for spinors. `rho` is complex,
  * (n1, n2, n3). The spheres belong to one grid. */
 PSIKERN_API psikern_status psikern_accumulate_pair_density(
-    psikern_context* context, const psikern_sphere* sphere_a, const psikern_array* a,
-    const psikern_sphere* sphere_b, const psikern_array* b, const psikern_array* weights,
+    psikern_context* context, const psikern_sphere* sphere_a, const psikern_array* psi_a,
+    const psikern_sphere* sphere_b, const psikern_array* psi_b, const psikern_array* weights,
     const psikern_array* rho);
 
 /* ---- Local potentials ---- */

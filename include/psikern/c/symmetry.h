@@ -29,7 +29,7 @@ typedef struct psikern_symmetry psikern_symmetry;
  *   rotations      (n, 3, 3) int32 or int64
  *   translations   (n, 3) float64
  *   time_reversal  (n) int32 or int64: 1 where the operation reverses time, else 0. NULL: none does
- *   miller         (ng, 3) int32 or int64, in any order, each below 2^20 in magnitude
+ *   miller         (npw, 3) int32 or int64, in any order, each below 2^20 in magnitude
  * The operations must form a group, each listed once, and the rotations must be isometries of the cell,
  * both to within 5e-5. The indices must be distinct and include R^T h for every h and R. */
 PSIKERN_API psikern_status psikern_symmetry_create(psikern_context* context, const psikern_array* cell,
@@ -44,7 +44,7 @@ PSIKERN_API void psikern_symmetry_destroy(psikern_symmetry* symmetry);
 /* f(h) <- (1/n) sum_g exp(-2 pi i h.t) S f(R^T h), for the field sum_h f(h) exp(+2 pi i h.x).
  * S is 1 for the charge, s for mz alone, and s det(C) C for (mx, my, mz), where s is -1 under time reversal
  * and otherwise +1, and C is the Cartesian rotation.
- * `coefficients` is complex, (ng) or (components, ng) with 1, 2 or 4 components in `spin_basis`. */
+ * `coefficients` is complex, (npw) or (components, npw) with 1, 2 or 4 components in `spin_basis`. */
 PSIKERN_API psikern_status psikern_symmetrize(psikern_context* context, const psikern_symmetry* symmetry,
                                               int32_t spin_basis, const psikern_array* coefficients);
 

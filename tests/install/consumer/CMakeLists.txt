@@ -20,7 +20,7 @@ if(EMBED)
     message(FATAL_ERROR "psikern handed compile options or its programs to its parent.")
   endif()
 else()
-  find_package(psikern 0.0.1 REQUIRED COMPONENTS fortran cutt jdftx qmcpack sirius)
+  find_package(psikern 0.1 REQUIRED COMPONENTS fortran cutt jdftx qmcpack sirius)
 endif()
 
 # Warnings from system headers would be hidden.
