@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 
-file(STRINGS include/psikern/c/core.h version REGEX "^#define PSIKERN_VERSION_")
-list(TRANSFORM version REPLACE "[^0-9]" "")
-list(JOIN version . version)
-project(psikern VERSION ${version} LANGUAGES C CXX
+# The version is written in core.h alone.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/psikern/c/core.h)
+file(STRINGS include/psikern/c/core.h psikern_release REGEX "^#define PSIKERN_VERSION_")
+list(TRANSFORM psikern_release REPLACE "[^0-9]" "")
+list(JOIN psikern_release . psikern_release)
+project(psikern VERSION ${psikern_release} LANGUAGES C CXX
         DESCRIPTION "The kernels that BLAS lacks, for electronic-structure codes")
 
 if(PROJECT_IS_TOP_LEVEL)

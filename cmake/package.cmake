@@ -28,7 +28,7 @@ install(EXPORT psikern NAMESPACE psikern:: FILE psikern-targets.cmake DESTINATIO
 set(fortran_source_dir ${CMAKE_INSTALL_DATADIR}/psikern/fortran)
 configure_package_config_file(cmake/psikern-config.cmake.in psikern-config.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS fortran_source_dir)
-write_basic_package_version_file(psikern-config-version.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(psikern-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/psikern-config.cmake ${PROJECT_BINARY_DIR}/psikern-config-version.cmake
         DESTINATION ${package_dir})
 

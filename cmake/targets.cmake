@@ -21,6 +21,19 @@ function(psikern_quick_copies target)
   endif()
 endfunction()
 
+# Installs a library. If it is shared, it exports what exports.map in the calling folder names, and
+# tests/abi holds it to that.
+function(psikern_install_library target)
+  if(BUILD_SHARED_LIBS)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                          LINK_DEPENDS ${exports})
+    set_property(GLOBAL APPEND PROPERTY PSIKERN_SHARED_LIBRARIES ${target})
+  endif()
+  install(TARGETS ${target} EXPORT psikern)
+endfunction()
+
 # Lets a target include the headers under src/.
 function(psikern_use_internals target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

@@ -1,4 +1,4 @@
-# Makes the library psikern_<name>, installed as psikern::<name>, which exports what exports.map names.
+# Makes the library psikern_<name>, installed as psikern::<name>.
 function(psikern_add_drop_in name)
   set(target psikern_${name})
   add_library(${target} ${ARGN})
@@ -7,11 +7,10 @@ function(psikern_add_drop_in name)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/compat)
   # Public, so that a host can move to the batched calls one at a time.
   target_link_libraries(${target} PUBLIC psikern)
-  target_link_options(${target} PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
+  target_link_options(${target} PRIVATE LINKER:--no-undefined)
   psikern_quick_copies(${target})
   psikern_warnings(${target})
-  install(TARGETS ${target} EXPORT psikern)
+  psikern_install_library(${target})
 endfunction()
 
 file(GLOB hosts CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -22,8 +22,7 @@ add_library(psikern ${objects})
 add_library(psikern::psikern ALIAS psikern)
 target_include_directories(psikern PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_options(psikern PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-install(TARGETS psikern EXPORT psikern)
+psikern_install_library(psikern)
 
 # cmake/package.cmake names these libraries again, by their files, for the users of a static psikern.
 function(psikern_library_links)

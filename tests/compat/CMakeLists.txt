@@ -4,10 +4,6 @@ psikern_warnings(test_host)
 
 foreach(host IN ITEMS sirius jdftx qmcpack cutt)
   psikern_add_tests(${host} SOURCES ${host}_test.cpp LIBRARIES test_host psikern::${host} BACKENDS host cuda)
-  if(BUILD_SHARED_LIBS)
-    add_test(NAME ${host}.symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh
-             $<TARGET_FILE:psikern_${host}> ${CMAKE_CURRENT_SOURCE_DIR}/${host}.symbols)
-  endif()
 endforeach()
 
 target_sources(test_cutt PRIVATE tiledarray_test.cpp)
