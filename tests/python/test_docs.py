@@ -7,6 +7,7 @@ import psikern
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = (ROOT / "docs/reference.md").read_text()
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
 def text_of(pattern):
@@ -34,5 +35,19 @@ def test_the_reference_lists_each_operation_once_and_each_language_has_it():
 
 def test_links_lead_to_files():
     for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", FENCED.sub("", page.read_text())):
             assert (page.parent / target).exists(), f"{page}: {target}"
+
+
+def test_the_walk_through_quotes_the_sources():
+    patterns = (
+        "src/elementwise/*",
+        "include/psikern/*.hpp",
+        "bindings/fortran/*",
+        "bindings/python/*/*.[cp]*",
+    )
+    sources = "".join(map(text_of, patterns))
+    blocks = FENCED.findall((ROOT / "docs/contributing.md").read_text())
+    assert blocks
+    for language, code in blocks:
+        assert language == "sh" or code in sources, code

@@ -59,7 +59,9 @@ def test_the_stub_matches_the_extension():
 
 
 def test_the_version_is_the_projects():
-    numbers = re.findall(r"#define PSIKERN_VERSION_\w+ (\d+)", (ROOT / "include/psikern/c/core.h").read_text())
+    numbers = re.findall(
+        r"#define PSIKERN_VERSION_\w+ (\d+)", (ROOT / "include/psikern/c/core.h").read_text()
+    )
     assert psikern.__version__ == ".".join(numbers)
 
 
