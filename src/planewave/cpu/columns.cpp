@@ -15,21 +15,28 @@ class Columns : Workspace<Real> {
   void forward(int wave) const {
     const Side& side = pass.in[wave];
     const Stages& stages = pass.stages[z_axis];
+    const Bands& psi = pass.job->in[wave];
+    const int planes = pass.extent[z_axis];
     Element* const sparse = this->line(0);
     Element* const dense = this->line(1);
-    clear(dense);
+    clear(sparse, planes);
+    clear(dense, this->runs() * lanes);
     for_groups(side, [&](Index unit, int first) {
-      const UnitReader<Real> read(pass.job->in[wave], pass.job->units, pass.batch.first + unit);
-      if (read.skipped()) return;
-      clear(sparse);
-      for_entries(side.layout, first, [&](ColumnEntry at, int lane) {
-        const Complex<Real> value = read(at.entry);
-        sparse[at.z].re[lane] = value.re;
-        sparse[at.z].im[lane] = value.im;
-      });
-      this->transform(z_axis, sparse, stages.inputs, dense, stages.outputs);
-      for (Index run = 0; run < this->runs(); ++run)
-        turn(dense + run * lanes, this->slab(side, unit, run) + first);
+      if (is_zero(pass.job->units.template weight<Real>(pass.batch.first + unit))) return;
+      if (side.layout.narrow[z_axis]) {
+        clear(sparse, planes / 4 + 1);
+        clear(sparse + planes - planes / 4, planes / 4);
+      } else {
+        clear(sparse, planes);
+      }
+      (side.layout.gamma ? gather_real : gather_complex)(side.layout, first, psi, pass.job->units,
+                                                         pass.batch.first + unit, sparse);
+      this->transform(z_axis, {sparse, stages.list[0].reads, side.layout.narrow[z_axis]}, dense);
+      Element* to = this->slab(side, unit, 0) + first;
+      for (int z = 0; z < planes; z += lanes, to += side.layout.slab_elements) {
+        prefetch_next_group(to);
+        turn([&](int i) -> const Element& { return dense[stages.position[z + i]]; }, to);
+      }
     });
   }
 
@@ -37,17 +44,22 @@ class Columns : Workspace<Real> {
     const Side& side = pass.out[wave];
     const Stages& stages = pass.stages[z_axis];
     const bool paired = pass.job->units.paired;
-    const Sink sink = paired ? pass.job->out[wave].packing_into(pass.packed) : pass.job->out[wave];
+    const Sink& sink = pass.job->out[wave];
+    auto* const packed = reinterpret_cast<Complex<Real>*>(pass.packed);
+    const int planes = pass.extent[z_axis];
     Element* const line = this->line(0);
     for_groups(side, [&](Index unit, int first) {
-      for (Index run = 0; run < this->runs(); ++run)
-        turn(this->slab(side, unit, run) + first, line + run * lanes);
-      this->transform(z_axis, line, stages.inputs, line, stages.back_outputs);
-      const Index band = paired ? unit : pass.batch.first + unit;
-      for_entries(side.layout, first, [&](ColumnEntry at, int lane) {
-        if (at.entry < sink.out.count)
-          sink.put(band, at.entry, Complex<Real>{line[at.z].re[lane], line[at.z].im[lane]});
-      });
+      const Element* from = this->slab(side, unit, 0) + first;
+      for (int z = 0; z < planes; z += lanes, from += side.layout.slab_elements) {
+        prefetch_next_group(from);
+        turn([&](int i) -> const Element& { return from[i]; }, line + z);
+      }
+      this->transform(z_axis, {line, stages.list[0].reads}, line, stages.back_writes);
+      if (paired) {
+        pack(side.layout, first, line, packed + unit * 2 * sink.out.count, sink.out.count);
+      } else {
+        scatter(side.layout, first, line, sink, pass.batch.first + unit);
+      }
     });
   }
 
@@ -67,7 +79,7 @@ class Columns : Workspace<Real> {
   using Workspace<Real>::pass;
   static constexpr int lanes = cpu::lanes<Real>;
 
-  void clear(Element* line) const { std::memset(line, 0, sizeof(Element) * this->runs() * lanes); }
+  static void clear(Element* first, int count) { std::memset(first, 0, sizeof(Element) * count); }
 
   // body(unit, first column) for this thread's groups of `lanes` columns.
   template <class Body>
@@ -78,23 +90,103 @@ class Columns : Workspace<Real> {
       body(item / groups, static_cast<int>(item % groups) * lanes);
   }
 
+  // body(entry, the entry to prefetch for, lane) for a group of columns.
   template <class Body>
-  static void for_entries(const CpuLayout& layout, int first, Body body) {
+  static PSK_FN void for_entries(const CpuLayout& layout, int first, Body body) {
     for (int lane = 0; lane < smaller(lanes, layout.columns - first); ++lane) {
       const ColumnEntry* const end = layout.entries + layout.column_start[first + lane + 1];
       for (const ColumnEntry* at = layout.entries + layout.column_start[first + lane]; at != end; ++at)
-        body(*at, lane);
+        body(*at, at[entries_ahead], lane);
     }
   }
 
+  static PSK_FN Complex<Real> get(const Element& from, int lane) { return {from.re[lane], from.im[lane]}; }
+  static PSK_FN void set(Element& to, int lane, Complex<Real> value) {
+    to.re[lane] = value.re;
+    to.im[lane] = value.im;
+  }
+
+  // These two give what UnitReader gives, with its decisions taken outside the loop.
+  static void gather_complex(const CpuLayout& layout, int first, const Bands& psi, const Units& /*units*/,
+                             Index unit, Element* line) {
+    const Complex<Real>* const band = psi.band<Real>(unit);
+    const Index stride = psi.wave_stride;
+    const auto sign = static_cast<Real>(psi.conj_sign);
+    for_entries(layout, first, [&](ColumnEntry at, ColumnEntry later, int lane) {
+      __builtin_prefetch(band + later.wave * stride);
+      set(line[at.z], lane, conj_by(band[at.wave * stride], sign));
+    });
+  }
+
+  static void gather_real(const CpuLayout& layout, int first, const Bands& psi, const Units& units,
+                          Index unit, Element* line) {
+    const Complex<Real> weight = units.weight<Real>(unit);
+    if (!units.paired || weight.re == 0 || weight.im == 0) {
+      const UnitReader<Real> read(psi, units, unit);
+      return for_entries(layout, first, [&](ColumnEntry at, ColumnEntry /*later*/, int lane) {
+        set(line[at.z], lane, read(at.wave + (at.mirrored ? psi.count : 0)));
+      });
+    }
+    const Complex<Real>* const one = psi.band<Real>(2 * unit);
+    const Complex<Real>* const other = one + psi.band_stride;
+    const Index stride = psi.wave_stride;
+    const int origin = psi.origin;
+    const Real signs[] = {static_cast<Real>(psi.conj_sign), static_cast<Real>(-psi.conj_sign)};
+    for_entries(layout, first, [&](ColumnEntry at, ColumnEntry later, int lane) {
+      __builtin_prefetch(one + later.wave * stride);
+      __builtin_prefetch(other + later.wave * stride);
+      const Complex<Real> a = one[at.wave * stride];
+      const Complex<Real> b = other[at.wave * stride];
+      const Real sign = signs[at.mirrored];
+      set(line[at.z], lane, {a.re - sign * b.im, sign * a.im + b.re});
+      if (__builtin_expect(at.wave == origin, 0)) set(line[at.z], lane, {a.re, b.re});
+    });
+  }
+
+  // The sink is a copy, which the stores cannot alias.
+  static void scatter(const CpuLayout& layout, int first, const Element* line, const Sink sink, Index band) {
+    const auto for_waves = [&](auto put) {
+      for_entries(layout, first, [&](ColumnEntry at, ColumnEntry later, int lane) {
+        __builtin_prefetch(&sink.out.at<Real>(band, later.wave));
+        if (!at.mirrored) put(at.wave, later.wave, get(line[at.z], lane));
+      });
+    };
+    if (sink.reads()) {
+      for_waves([&](int wave, int later, Complex<Real> value) {
+        if (sink.kinetic.data != nullptr) __builtin_prefetch(&sink.psi.at<Real>(band, later));
+        sink.put(band, wave, value);
+      });
+    } else {
+      for_waves([&](int wave, int /*later*/, Complex<Real> value) {
+        sink.out.at<Real>(band, wave) = static_cast<Real>(sink.scale) * value;
+      });
+    }
+  }
+
+  // By entry, for unpack().
+  static void pack(const CpuLayout& layout, int first, const Element* line, Complex<Real>* packed,
+                   Index count) {
+    for_entries(layout, first, [&](ColumnEntry at, ColumnEntry later, int lane) {
+      __builtin_prefetch(packed + later.wave + later.mirrored * count);
+      packed[at.wave + at.mirrored * count] = get(line[at.z], lane);
+    });
+  }
+
+  static PSK_FN void prefetch_next_group(const Element* group) {
+    PSK_UNROLL
+    for (std::size_t byte = 0; byte < lanes * sizeof(Element); byte += 64)
+      __builtin_prefetch(reinterpret_cast<const char*>(group + lanes) + byte);
+  }
+
   // Between a column in each lane and a plane in each lane.
-  static void turn(const Element* from, Element* to) {
+  template <class From>
+  static PSK_FN void turn(From from, Element* to) {
     cpu::Vector<Real> re[lanes];
     cpu::Vector<Real> im[lanes];
     PSK_UNROLL
     for (int i = 0; i < lanes; ++i) {
-      re[i] = from[i].re;
-      im[i] = from[i].im;
+      re[i] = from(i).re;
+      im[i] = from(i).im;
     }
     cpu::transpose(re);
     cpu::transpose(im);

@@ -12,6 +12,8 @@ struct FieldRow {
   const Field& field;
   Index unit;
   int z, planes, y, length;
+  int next_y;           // of the row that will be wanted next
+  const int* position;  // of each x among the row's values
 };
 
 // How much of a row can move as whole squares of vectors.
@@ -21,11 +23,21 @@ int vector_length(const FieldRow& row) {
   return dense ? row.length - row.length % cpu::lanes<Real> : 0;
 }
 
+// Rows come in the y pass's order, which the processor's own prefetcher cannot follow.
+template <class Real>
+PSK_FN void prefetch_next_row(const FieldRow& row, const Real* start, int planes, int whole) {
+  const Real* const next = start + (row.next_y - row.y) * row.field.stride[1];
+  for (int i = 0; i < planes; ++i) {
+    for (int x = 0; x < whole; x += 64 / sizeof(Real)) __builtin_prefetch(next + i * row.field.stride[0] + x);
+  }
+}
+
 // Lanes and components that the field lacks become zero.
 template <class Real>
 void read_row(const FieldRow& row, int component, cpu::Vector<Real>* values) {
   constexpr int lanes = cpu::lanes<Real>;
   const Field field = row.field;
+  const int* const position = row.position;
   const int planes = component < field.present(row.unit) ? row.planes : 0;
   const Real* const start = static_cast<const Real*>(field.data) +
                             field.offset(row.unit, planes > 0 ? component : 0, row.z, row.y, 0);
@@ -38,12 +50,13 @@ void read_row(const FieldRow& row, int component, cpu::Vector<Real>* values) {
       square[i] = i < planes ? cpu::load(start + i * field.stride[0] + x) : cpu::Vector<Real>{};
     cpu::transpose(square);
     PSK_UNROLL
-    for (int i = 0; i < lanes; ++i) values[x + i] = square[i];
+    for (int i = 0; i < lanes; ++i) values[position[x + i]] = square[i];
   }
-  for (int x = whole; x < row.length; ++x) values[x] = cpu::Vector<Real>{};
+  prefetch_next_row(row, start, planes, whole);
+  for (int x = whole; x < row.length; ++x) values[position[x]] = cpu::Vector<Real>{};
   for (int i = 0; i < planes; ++i) {
     const Real* const line = start + i * field.stride[0];
-    for (int x = whole; x < row.length; ++x) values[x][i] = sign * line[x * field.stride[2]];
+    for (int x = whole; x < row.length; ++x) values[position[x]][i] = sign * line[x * field.stride[2]];
   }
 }
 
@@ -51,13 +64,14 @@ template <class Real, class Stored>
 void write_row_as(const FieldRow& row, int component, const cpu::Vector<Real>* values, bool add) {
   constexpr int lanes = cpu::lanes<Real>;
   const Field field = row.field;
+  const int* const position = row.position;
   Stored* const start = static_cast<Stored*>(field.data) + field.offset(row.unit, component, row.z, row.y, 0);
   const int whole = vector_length<Real>(row);
   if constexpr (sizeof(Real) == sizeof(Stored)) {
     for (int x = 0; x < whole; x += lanes) {
       cpu::Vector<Real> square[lanes];
       PSK_UNROLL
-      for (int i = 0; i < lanes; ++i) square[i] = values[x + i];
+      for (int i = 0; i < lanes; ++i) square[i] = values[position[x + i]];
       cpu::transpose(square);
       PSK_UNROLL
       for (int i = 0; i < lanes; ++i) {
@@ -66,11 +80,12 @@ void write_row_as(const FieldRow& row, int component, const cpu::Vector<Real>* v
         cpu::store(to, add ? cpu::load(to) + square[i] : square[i]);
       }
     }
+    prefetch_next_row(row, start, row.planes, whole);
   }
   for (int i = 0; i < row.planes; ++i) {
     for (int x = whole; x < row.length; ++x) {
       Stored& to = start[i * field.stride[0] + x * field.stride[2]];
-      to = add ? to + values[x][i] : values[x][i];
+      to = add ? to + values[position[x]][i] : values[position[x]][i];
     }
   }
 }

@@ -35,9 +35,11 @@ const Factoring& best_factoring(int length, std::map<int, Factoring>& known) {
   return known[length] = best;
 }
 
-std::vector<int> placed(const std::vector<int>& indices, const std::vector<int>& place) {
-  std::vector<int> table(indices.size());
-  std::transform(indices.begin(), indices.end(), table.begin(), [&](int index) { return place[index]; });
+// The table that finds index i in element place[i], from the one for a dense line.
+std::vector<int> placed(const std::vector<int>& dense, const std::vector<int>& place) {
+  std::vector<int> table(dense.size());
+  std::transform(dense.begin(), dense.end(), table.begin(),
+                 [&](int steps) { return place[steps / steps_per_element] * steps_per_element; });
   return table;
 }
 
@@ -50,40 +52,47 @@ Line::Line(int length, bool single) {
   }
   std::vector<int> identity(length);
   std::iota(identity.begin(), identity.end(), 0);
+  position_.resize(round_up(length, max_lanes));
+  std::iota(position_.begin(), position_.end(), 0);
   plan(0, identity, identity);
-  for (const int output : outputs_) back_outputs_.push_back((length - output) % length);
+  for (int i = 0; i < length; ++i) {
+    position_[index_[i]] = i;
+    back_writes_.push_back((length - index_[i]) % length * steps_per_element);
+  }
+  back_reads_ = reading(position_);
 
   for (Tables& tables : tables_) {
     std::vector<Complex<double>> roots;
     for (int k = 0; k < tables.radix && tables.radix > max_cpu_radix; ++k)
       roots.push_back(unit_root(k, tables.radix));
-    stages_.push_back({tables.radix, length / tables.radix, tables.places.data(),
+    stages_.push_back({tables.radix, length / tables.radix, tables.reads.data(),
                        keep(tables.twiddles, single), keep(roots, single)});
     tables.twiddles = {};
   }
 }
 
-// Plans, in place, the transform whose element i is at `at[i]` and whose result k is `outputs[k]` of the
+// Plans the transform whose element i is at `at[i]` and whose result k is `outputs[k]` of the
 // line.
 void Line::plan(std::size_t stage, const std::vector<int>& at, const std::vector<int>& outputs) {
   Tables& tables = tables_[stage];
   const auto length = static_cast<int>(at.size());
   const Split split = {tables.radix, length / tables.radix};
+  const auto start = static_cast<int>(tables.reads.size());  // of its results
   for (int k = 0; k < split.rest; ++k) {
     for (int j = 0; j < split.first; ++j) {
-      tables.places.push_back(at[split.input(k, j)]);
+      tables.reads.push_back(at[split.input(k, j)] * steps_per_element);
       if (split.twiddled() && j > 0) tables.twiddles.push_back(unit_root(Index{j} * k, length));
     }
   }
   if (split.rest == 1) {
-    outputs_.insert(outputs_.end(), outputs.begin(), outputs.end());
+    index_.insert(index_.end(), outputs.begin(), outputs.end());
     return;
   }
   for (int a = 0; a < split.first; ++a) {
     std::vector<int> part_at(split.rest);
     std::vector<int> part_outputs(split.rest);
     for (int k = 0; k < split.rest; ++k) {
-      part_at[k] = at[split.input(k, a)];
+      part_at[k] = start + k * split.first + a;
       part_outputs[k] = outputs[split.output(a, k)];
     }
     plan(stage + 1, part_at, part_outputs);
@@ -95,15 +104,16 @@ const void* Line::keep(const std::vector<Complex<double>>& values, bool single) 
 }
 
 Stages Line::stages() const {
-  return {stages_.data(), static_cast<int>(stages_.size()), stages_[0].places, outputs_.data(),
-          back_outputs_.data()};
+  return {stages_.data(),     static_cast<int>(stages_.size()),
+          position_.data(),   index_.data(),
+          back_reads_.data(), back_writes_.data()};
 }
 
 std::vector<int> Line::reading(const std::vector<int>& place) const {
-  return placed(tables_[0].places, place);
+  return placed(tables_[0].reads, place);
 }
 std::vector<int> Line::writing_back(const std::vector<int>& place) const {
-  return placed(back_outputs_, place);
+  return placed(back_writes_, place);
 }
 
 }  // namespace psk::planewave

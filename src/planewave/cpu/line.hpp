@@ -1,5 +1,6 @@
-// A transform along one axis, as stages of butterflies that find their elements through tables. Tables let
-// the first stage read a sparse input, and the last write a sparse output in either direction.
+// A transform along one axis, as stages of butterflies. A stage finds its inputs through a table, which lets
+// the first one read a sparse line where it lies, and writes its results one after the other. So a line
+// comes out in an order of its own, unless its last stage is given a table to write through.
 #pragma once
 
 #include <vector>
@@ -12,10 +13,23 @@ namespace psk::planewave {
 // Longer butterflies, which are primes, take a slow general loop.
 constexpr int max_cpu_radix = 16;
 
+// The most lanes of any instruction set; slabs and tables of positions are padded to it.
+constexpr int max_lanes = 16;
+
+// The stages' tables count in sixteenths of an element: at most 8 bytes, by which an address can scale its
+// index for nothing.
+constexpr int steps_per_element = 16;
+
+// A line is narrow if its Miller indices all lie in the half of the axis around zero, as a band's do.
+constexpr bool in_narrow_line(Index h, Index length) { return 4 * magnitude(h) <= length; }
+
+// Whether a twiddled first stage of this radix has a version that skips the zeros of a narrow line.
+constexpr bool prunes(int radix) { return radix % 2 == 0 && radix > 2 && radix != 14; }
+
 struct Stage {
   int radix;
   int butterflies;
-  const int* places;     // in the work buffer, as (butterfly, leg)
+  const int* reads;      // (butterfly, leg), in the results of the stage before, or in a dense line
   const void* twiddles;  // (butterfly, leg from 1), in the grid's precision; null if there are none
   const void* roots;     // of unity, for a general radix
 };
@@ -23,9 +37,17 @@ struct Stage {
 struct Stages {
   const Stage* list;
   int count;
-  const int* inputs;        // the index that each leg of the first stage reads
-  const int* outputs;       // the index that each leg of the last stage writes, with exp(+i...)
-  const int* back_outputs;  // the same with exp(-i...)
+  const int* position;     // of each index among the results, in elements
+  const int* index;        // of each result
+  const int* back_reads;   // the first stage's table for a line in that order
+  const int* back_writes;  // the last stage's table that makes a dense line with exp(-i...)
+};
+
+// A line to transform.
+struct LineSource {
+  const void* elements;
+  const int* reads;
+  bool narrow = false;
 };
 
 class Line {
@@ -36,14 +58,14 @@ class Line {
 
   Stages stages() const;
 
-  // Tables for run_line, for data that keeps index i at place[i].
+  // Tables for data that keeps index i in element place[i].
   std::vector<int> reading(const std::vector<int>& place) const;
   std::vector<int> writing_back(const std::vector<int>& place) const;
 
  private:
   struct Tables {
     int radix;
-    std::vector<int> places;
+    std::vector<int> reads;
     std::vector<Complex<double>> twiddles;
   };
 
@@ -52,18 +74,19 @@ class Line {
 
   std::vector<Tables> tables_;
   std::vector<Stage> stages_;
-  std::vector<int> outputs_, back_outputs_;
+  std::vector<int> position_, index_, back_reads_, back_writes_;
   std::vector<std::vector<char>> constants_;
 };
 
-// out[to] = transform of in[from]. Elements are Complex<Vector<Real>>; `work` has room for twice the length.
+// Transforms with exp(+i...) into `out`, through the table `writes` unless that is null. Elements are
+// Complex<Vector<Real>>; `work` has room for three times the length.
 template <cpu::Isa, class Real>
-void run_line(const Stages& stages, const void* in, const int* from, void* work, void* out, const int* to);
+void run_line(const Stages& stages, const LineSource& source, void* work, void* out, const int* writes);
 
 // The same with the density's step taken in the last stage, whose radix is at most max_cpu_radix:
 // sums[i] += weight.re Re^2 + weight.im Im^2 of result i, where `sums` are Vector<Real>.
 template <cpu::Isa, class Real>
-void add_squared_line(const Stages& stages, const void* in, const int* from, void* work, Complex<Real> weight,
+void add_squared_line(const Stages& stages, const LineSource& source, void* work, Complex<Real> weight,
                       void* sums);
 
 }  // namespace psk::planewave

@@ -10,12 +10,13 @@
 
 namespace psk::planewave {
 
-// The most lanes of any instruction set; slabs are padded to it.
-constexpr int max_lanes = 16;
+// The z pass prefetches the coefficient of the entry this far on, and the entries are padded by as many.
+constexpr int entries_ahead = 128;
 
 struct ColumnEntry {
-  int entry;
-  int z;
+  int wave;
+  unsigned mirrored : 1;  // the entry is for -G
+  unsigned z : 31;
 };
 
 // A sphere's tables. A slab ends in an element of zeros, which stands for every empty column, and one that
@@ -31,6 +32,8 @@ struct CpuLayout {
   const int* y_writes;
   const int* x_reads;
   const int* x_writes;
+  bool gamma;
+  bool narrow[3];  // along each axis
 
   PSK_FN Index plane_elements() const { return Index{lines + 2} * line_pitch; }
 };
@@ -51,7 +54,7 @@ struct Pass {
   Side in[2], out[2];
   char* packed;  // (unit, entry), for paired bands on their way out
 
-  // Each thread's workspace starts with four lines of `line_elements`.
+  // Each thread's workspace starts with five lines of `line_elements`.
   char* workspaces;
   Index workspace_bytes;
   Index line_elements;

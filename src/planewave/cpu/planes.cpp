@@ -38,9 +38,8 @@ class Planes : Workspace<Real> {
     for (int owner = 0; owner < pass.parts; ++owner) {
       const Segment segment = leftover_of(owner);
       if (segment.first == segment.end) continue;
-      for (Index y = rows.begin; y < rows.end; ++y) {
-        write(segment.run, 0, static_cast<int>(y), field_values({pass, owner}, y));
-      }
+      for (Index row = rows.begin; row < rows.end; ++row)
+        write(segment.run, 0, static_cast<int>(row), field_values({pass, owner}, row));
     }
   }
 
@@ -60,23 +59,31 @@ class Planes : Workspace<Real> {
     return {items.begin / pass.batch.count, first, end};
   }
 
-  Vector* field_values(const Workspace<Real>& owner, Index y) const {
-    return owner.template at<Vector>(pass.field) + y * traits_.components * length_;
+  Vector* field_values(const Workspace<Real>& owner, Index row) const {
+    return owner.template at<Vector>(pass.field) + row * traits_.components * length_;
   }
 
-  FieldRow field_row(Index run, Index unit, int y) const {
+  FieldRow field_row(Index run, Index unit, int row) const {
     const int z = static_cast<int>(run) * cpu::lanes<Real>;
-    return {job_.field, unit, z, smaller(cpu::lanes<Real>, pass.extent[z_axis] - z), y, length_};
+    const int* const y = pass.stages[y_axis].index;
+    return {job_.field,
+            unit,
+            z,
+            smaller(cpu::lanes<Real>, pass.extent[z_axis] - z),
+            y[row],
+            length_,
+            y[smaller(row + 1, rows_ - 1)],
+            pass.stages[x_axis].position};
   }
 
-  void read(Index run, Index unit, int y, Vector* values) const {
+  void read(Index run, Index unit, int row, Vector* values) const {
     for (int c = 0; c < traits_.components; ++c)
-      read_row<Real>(field_row(run, unit, y), c, values + c * length_);
+      read_row<Real>(field_row(run, unit, row), c, values + c * length_);
   }
 
-  void write(Index run, Index unit, int y, const Vector* values) const {
+  void write(Index run, Index unit, int row, const Vector* values) const {
     for (int c = 0; c < traits_.components; ++c) {
-      write_row<Real>(field_row(run, unit, y), c, values + c * length_, traits_.accumulates());
+      write_row<Real>(field_row(run, unit, row), c, values + c * length_, traits_.accumulates());
     }
   }
 
@@ -106,7 +113,7 @@ class Planes : Workspace<Real> {
     Element* line = this->plane(side);
     slab[layout.slab_elements - 2] = Element{};
     for (Index x = 0; x < layout.lines; ++x, line += layout.line_pitch) {
-      this->transform(y_axis, slab, layout.y_reads + x * rows_, line, pass.stages[y_axis].outputs);
+      this->transform(y_axis, {slab, layout.y_reads + x * rows_, layout.narrow[y_axis]}, line);
     }
     std::memset(line, 0, sizeof(Element) * rows_);
   }
@@ -117,40 +124,42 @@ class Planes : Workspace<Real> {
     // Stale values in the padding would be transformed too, and subnormal ones slowly.
     std::memset(slab + layout.columns, 0, sizeof(Element) * (layout.slab_elements - layout.columns));
     for (Index x = 0; x < layout.lines; ++x) {
-      this->transform(y_axis, this->plane(side) + x * layout.line_pitch, pass.stages[y_axis].inputs, slab,
-                      layout.y_writes + x * rows_);
+      this->transform(y_axis, {this->plane(side) + x * layout.line_pitch, pass.stages[y_axis].back_reads},
+                      slab, layout.y_writes + x * rows_);
     }
   }
 
-  // The field's values are fetched for the first unit that uses them, and delivered after the last.
+  // The field's values are fetched for the first unit that uses them, and delivered after the last. Rows
+  // go in the order in which the y pass left them.
   void run_rows(Index run, Index unit, bool first, bool last) const {
     const Index field_unit = traits_.per_unit ? pass.batch.first + unit : 0;
     const Complex<Real> factor = weight(unit);
-    for (int y = 0; y < rows_; ++y) {
-      Vector* const values = field_values(*this, first && last ? 0 : y);
-      if (first && traits_.back) read(run, field_unit, y, values);
+    for (int row = 0; row < rows_; ++row) {
+      Vector* const values = field_values(*this, first && last ? 0 : row);
+      if (first && traits_.back) read(run, field_unit, row, values);
       if (first && traits_.accumulates())
         std::memset(values, 0, sizeof(Vector) * traits_.components * length_);
-      run_row(y, values, factor);
-      if (last && !traits_.back) write(run, field_unit, y, values);
+      run_row(row, values, factor);
+      if (last && !traits_.back) write(run, field_unit, row, values);
     }
   }
 
-  void run_row(int y, Vector* values, Complex<Real> factor) const {
+  LineSource row_of(const Side& side, int row) const {
+    return {this->plane(side) + row, side.layout.x_reads, side.layout.narrow[x_axis]};
+  }
+
+  void run_row(int row, Vector* values, Complex<Real> factor) const {
     const Stages& stages = pass.stages[x_axis];
     if (job_.kernel == Kernel::density && stages.list[stages.count - 1].radix <= max_cpu_radix) {
-      const Side& side = pass.in[0];
-      return add_squared_line<cpu::this_isa>(stages, this->plane(side) + y, side.layout.x_reads,
-                                             this->line(2), factor, values);
+      return add_squared_line<cpu::this_isa>(stages, row_of(pass.in[0], row), this->line(2), factor, values);
     }
-    for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave) {
-      const Side& side = pass.in[wave];
-      this->transform(x_axis, this->plane(side) + y, side.layout.x_reads, this->line(wave), stages.outputs);
-    }
+    for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave)
+      this->transform(x_axis, row_of(pass.in[wave], row), this->line(wave));
     with_kernel(job_.kernel, [&](auto tag) { step<decltype(tag)::value>(values, factor); });
     for (int wave = 0; wave < traits_.waves && traits_.back; ++wave) {
       const Side& side = pass.out[wave];
-      this->transform(x_axis, this->line(wave), stages.inputs, this->plane(side) + y, side.layout.x_writes);
+      this->transform(x_axis, {this->line(wave), stages.back_reads}, this->plane(side) + row,
+                      side.layout.x_writes);
     }
   }
 

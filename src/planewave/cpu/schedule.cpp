@@ -74,7 +74,7 @@ class Schedule {
   void lay_out_workspace() {
     Cursor workspace;
     model_.line_elements = round_up(*std::max_element(box_.extent.begin(), box_.extent.end()), max_lanes) + 1;
-    workspace.take(4 * model_.line_elements * element_bytes_);
+    workspace.take(5 * model_.line_elements * element_bytes_);
     const Index rows = traits_.per_unit || job_.units.count() == 1 ? 1 : box_.extent[y_axis];
     model_.field = workspace.take(rows * traits_.components * box_.extent[x_axis] * element_bytes_ / 2);
     for_sides(model_, [&](Side& side, const Sphere& sphere) {

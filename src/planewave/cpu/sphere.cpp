@@ -45,10 +45,12 @@ std::vector<Column*> in_slab_order(std::vector<Column>& columns, int count) {
 }
 
 // Appends the tables of one line whose index i is kept at place[i], or nowhere.
-void add_line(const Line& line, const std::vector<int>& place, int zeros, int unwanted,
-              std::vector<int>& reads, std::vector<int>& writes) {
-  for (const int at : line.reading(place)) reads.push_back(at == empty ? zeros : at);
-  for (const int at : line.writing_back(place)) writes.push_back(at == empty ? unwanted : at);
+void add_line(const Line& line, std::vector<int> place, int zeros, int unwanted, std::vector<int>& reads,
+              std::vector<int>& writes) {
+  std::replace(place.begin(), place.end(), empty, zeros);
+  for (const int at : line.reading(place)) reads.push_back(at);
+  std::replace(place.begin(), place.end(), zeros, unwanted);
+  for (const int at : line.writing_back(place)) writes.push_back(at);
 }
 
 }  // namespace
@@ -62,18 +64,28 @@ CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Line& along_y, co
   // Odd pitches spread strided accesses over the sets of the caches.
   layout_.slab_elements = round_up(layout_.columns, max_lanes) + 3;
   layout_.line_pitch = ny | 1;
-  if (Index{nx + 2} * layout_.line_pitch > INT_MAX)
+  if (Index{nx + 2} * layout_.line_pitch + 2 * max_lanes > INT_MAX / steps_per_element)
     refuse("a plane of ", nx, " by ", ny, " points is too large");
+
+  layout_.gamma = sites.gamma;
+  for (const Axis axis : {z_axis, y_axis, x_axis}) {
+    layout_.narrow[axis] = std::all_of(sites.list.begin(), sites.list.end(), [&](const Site& site) {
+      return in_narrow_line(site.h[axis], box.extent[axis]);
+    });
+  }
 
   entries_.reserve(sites.list.size());
   for (Column* column : in_slab_order(columns, count)) {
     column->index = static_cast<int>(column_start_.size());
     column_start_.push_back(static_cast<int>(entries_.size()));
     for (const Site* site = column->begin; site != column->end; ++site) {
-      entries_.push_back({site->entry, slot_of(site->h[z_axis], box.extent[z_axis])});
+      const bool mirrored = site->entry >= count;
+      entries_.push_back({mirrored ? site->entry - count : site->entry, mirrored,
+                          static_cast<unsigned>(slot_of(site->h[z_axis], box.extent[z_axis]))});
     }
   }
   column_start_.push_back(static_cast<int>(entries_.size()));
+  entries_.resize(entries_.size() + entries_ahead);
 
   std::vector<int> line_at(nx, empty);
   for (auto column = columns.begin(); column != columns.end(); ++layout_.lines) {

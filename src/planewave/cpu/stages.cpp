@@ -1,4 +1,7 @@
 // The butterflies of a line, with an independent transform in each vector lane.
+#include <type_traits>
+#include <utility>
+
 #include "cpu/target.hpp"
 #include "planewave/butterfly.hpp"
 #include "planewave/cpu/line.hpp"
@@ -16,58 +19,175 @@ PSK_FN Element<Real> times(Element<Real> x, Complex<Real> w) {
 }
 
 // Part by part: copying a whole element would go through memory in pieces of the wrong size.
-template <class Real>
-PSK_FN void assign(Element<Real>& to, const Element<Real>& from) {
+template <class T>
+PSK_FN void assign(Complex<T>& to, const Complex<T>& from) {
   to.re = from.re;
   to.im = from.im;
 }
 
+template <class T>
+PSK_FN T& element_at(T* base, int steps) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+  return *reinterpret_cast<T*>(reinterpret_cast<Byte*>(base) + steps * Index{sizeof(T) / steps_per_element});
+}
+
+// What a stage reads.
+template <class Real>
+struct Inputs {
+  const Element<Real>* elements;
+  const int* reads;
+};
+
 // A first stage reads across a slab or a plane, and the next line's inputs lie beside this one's. Asking for
 // them between butterflies gains 6 to 30%; asking for a whole line at once gains nothing.
-template <int Radix, class T>
-PSK_FN void prefetch_neighbours(const T* in, const int* from) {
-  PSK_UNROLL
-  for (int j = 0; j < Radix; ++j) {
-    for (std::size_t byte = 0; byte < sizeof(T); byte += 64) {
-      __builtin_prefetch(reinterpret_cast<const char*>(in + from[j] + 1) + byte);
+template <class T>
+PSK_FN void prefetch_neighbour(const T& element) {
+  for (std::size_t byte = 0; byte < sizeof(T); byte += 64)
+    __builtin_prefetch(reinterpret_cast<const char*>(&element + 1) + byte);
+}
+
+template <class T>
+PSK_FN Complex<T> fetch(const Complex<T>& element, bool prefetch) {
+  if (prefetch) prefetch_neighbour(element);
+  return {element.re, element.im};
+}
+
+// The legs that a narrow line fills in each butterfly of a twiddled first stage but the first.
+constexpr unsigned narrow_legs(int radix) {
+  unsigned legs = 0;
+  for (int j = 0; 4 * j < radix; ++j) legs |= 1U << j | 1U << (radix - 1 - j);
+  return legs;
+}
+
+// A butterfly in two steps, like those of butterfly(). Each part is loaded just before its use and stored
+// just after, since few radices fit into the registers whole.
+template <class Real, int Radix>
+class Butterfly {
+ public:
+  // Legs whose bit is clear are zero.
+  template <unsigned Legs = ~0U>
+  PSK_FN void read(const Element<Real>* in, const int* reads, bool prefetch) {
+    read_columns<Legs>(in, reads, prefetch, std::make_integer_sequence<int, rest>{});
+  }
+
+  // put(k, result k)
+  template <class Put>
+  PSK_FN void write(Put put) {
+    PSK_UNROLL
+    for (int a = 0; a < first; ++a) {
+      butterfly<Real>(rows_[a]);
+      PSK_UNROLL
+      for (int b = 0; b < rest; ++b) put(order.output[a][b], rows_[a][b]);
     }
+  }
+
+ private:
+  static constexpr Split split = Radix == 1 ? Split{1, 1} : split_of(Radix);
+  static constexpr int first = split.first;
+  static constexpr int rest = split.rest;
+
+  // Loops over these tables compile in half the time of unrolled().
+  struct Order {
+    int input[rest][first];
+    int output[first][rest];
+  };
+  static constexpr Order order = [] {
+    Order tables = {};
+    for (int a = 0; a < first; ++a) {
+      for (int b = 0; b < rest; ++b) {
+        tables.input[b][a] = split.input(b, a);
+        tables.output[a][b] = split.output(a, b);
+      }
+    }
+    return tables;
+  }();
+
+  template <unsigned Legs, int... K>
+  PSK_FN void read_columns(const Element<Real>* in, const int* reads, bool prefetch,
+                           std::integer_sequence<int, K...> /*columns*/) {
+    (read_column<split.nonzero_inputs(Legs, K), K>(in, reads, prefetch,
+                                                   std::make_integer_sequence<int, first>{}),
+     ...);
+  }
+
+  template <unsigned Legs, int K, int... A>
+  PSK_FN void read_column(const Element<Real>* in, const int* reads, bool prefetch,
+                          std::integer_sequence<int, A...> /*rows*/) {
+    Element<Real> part[first] = {((Legs >> A & 1U) != 0
+                                      ? fetch(element_at(in, reads[order.input[K][A]]), prefetch)
+                                      : Element<Real>{})...};
+    butterfly<Real, Legs | ~0U << first>(part);
+    (assign(rows_[A][K], rotated < Real, split.twiddled() ? A * K : 0, Radix > (part[A])), ...);
+  }
+
+  Element<Real> rows_[first][rest];
+};
+
+template <class Real, int Radix, bool Prefetch>
+void plain_stage(int count, const Element<Real>* in, const int* reads, Element<Real>* out) {
+  for (; count > 0; --count, reads += Radix, out += Radix) {
+    Butterfly<Real, Radix> legs;
+    legs.read(in, reads, Prefetch);
+    legs.write([out](int k, const Element<Real>& x) PSK_INLINED { assign(out[k], x); });
   }
 }
 
-template <class Real, int Radix, bool Twiddled>
-__attribute__((noinline)) void fixed_stage(const Stage& stage, const Element<Real>* in, const int* from,
-                                           Element<Real>* out, const int* to) {
-  const auto* twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
-  for (int left = stage.butterflies; left > 0; --left, from += Radix, to += Radix) {
-    Element<Real> x[Radix];
-    PSK_UNROLL
-    for (int j = 0; j < Radix; ++j) assign<Real>(x[j], in[from[j]]);
-    if (in != out) prefetch_neighbours<Radix>(in, from);
-    butterfly<Real>(x);
-    assign<Real>(out[to[0]], x[0]);
-    PSK_UNROLL
-    for (int j = 1; j < Radix; ++j) assign<Real>(out[to[j]], Twiddled ? times(x[j], *twiddles++) : x[j]);
+template <class Real, int Radix, unsigned Legs>
+void twiddled_stage(int count, const Element<Real>* in, const int* reads, Element<Real>* out,
+                    const Complex<Real>* twiddles) {
+  for (; count > 0; --count, reads += Radix, out += Radix, twiddles += Radix - 1) {
+    Butterfly<Real, Radix> legs;
+    legs.template read<Legs>(in, reads, true);
+    legs.write([out, twiddles](int k, const Element<Real>& x)
+                   PSK_INLINED { assign(out[k], k == 0 ? x : times(x, twiddles[k - 1])); });
+  }
+}
+
+template <class Real, int Radix>
+void scattering_stage(int count, const Element<Real>* in, const int* reads, Element<Real>* out,
+                      const int* writes) {
+  for (; count > 0; --count, reads += Radix, writes += Radix) {
+    Butterfly<Real, Radix> legs;
+    legs.read(in, reads, false);
+    legs.write([out, writes](int k, const Element<Real>& x) PSK_INLINED {
+      Element<Real>& to = element_at(out, writes[k]);
+      assign(to, x);
+      prefetch_neighbour(to);
+    });
+  }
+}
+
+template <class Real, int Radix>
+void squaring_stage(int count, const Element<Real>* in, const int* reads, Complex<Real> weight,
+                    cpu::Vector<Real>* sums) {
+  const Element<Real> weights = {cpu::splat(weight.re), cpu::splat(weight.im)};
+  for (; count > 0; --count, reads += Radix, sums += Radix) {
+    Butterfly<Real, Radix> legs;
+    legs.read(in, reads, false);
+    legs.write([&weights, sums](int k, Element<Real>& x)
+                   PSK_INLINED { at_point<Kernel::density>(&x, &sums[k], weights); });
   }
 }
 
 // An odd prime, by the sums of odd_prime_transform.
 template <class Real>
-void general_stage(const Stage& stage, const Element<Real>* in, const int* from, Element<Real>* x,
-                   Element<Real>* out, const int* to) {
+__attribute__((noinline)) void general_stage(const Stage& stage, const Element<Real>* in, const int* reads,
+                                             Element<Real>* x, Element<Real>* out, const int* writes) {
   const int n = stage.radix;
   const auto* roots = static_cast<const Complex<Real>*>(stage.roots);
   const auto* twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
-  for (Index i = 0; i < stage.butterflies; ++i, from += n, to += n) {
+  for (Index i = 0; i < stage.butterflies; ++i, reads += n) {
     const auto put = [&](int k, Element<Real> value) {
-      out[to[k]] = twiddles == nullptr ? value : times(value, twiddles[i * (n - 1) + k - 1]);
+      (writes == nullptr ? out[i * n + k] : element_at(out, writes[i * n + k])) =
+          twiddles == nullptr || k == 0 ? value : times(value, twiddles[i * (n - 1) + k - 1]);
     };
-    Element<Real> total = x[0] = in[from[0]];
+    Element<Real> total = x[0] = element_at(in, reads[0]);
     for (int j = 1; 2 * j < n; ++j) {
-      x[j] = in[from[j]] + in[from[n - j]];
-      x[n - j] = in[from[j]] - in[from[n - j]];
+      x[j] = element_at(in, reads[j]) + element_at(in, reads[n - j]);
+      x[n - j] = element_at(in, reads[j]) - element_at(in, reads[n - j]);
       total += x[j];
     }
-    out[to[0]] = total;
+    put(0, total);
     for (int k = 1; 2 * k < n; ++k) {
       Element<Real> even = x[0];
       Element<Real> odd = {};
@@ -81,77 +201,92 @@ void general_stage(const Stage& stage, const Element<Real>* in, const int* from,
   }
 }
 
-template <class Real, int Radix>
-__attribute__((noinline)) void squaring_stage(const Stage& stage, const Element<Real>* in, const int* from,
-                                              Complex<Real> weight, cpu::Vector<Real>* sums, const int* to) {
-  const Element<Real> weights = {cpu::splat(weight.re), cpu::splat(weight.im)};
-  for (int left = stage.butterflies; left > 0; --left, from += Radix, to += Radix) {
-    Element<Real> x[Radix];
-    PSK_UNROLL
-    for (int j = 0; j < Radix; ++j) assign<Real>(x[j], in[from[j]]);
-    butterfly<Real>(x);
-    PSK_UNROLL
-    for (int j = 0; j < Radix; ++j) at_point<Kernel::density>(&x[j], &sums[to[j]], weights);
-  }
-}
-
-// visit(Constant<radix>{})
-template <int Radix = 1, class Visit>
-PSK_FN void with_radix(int radix, Visit visit) {
-  if constexpr (Radix <= max_cpu_radix) {
-    if (radix == Radix) return visit(Constant<Radix>{});
-    with_radix<Radix + 1>(radix, visit);
-  }
-}
-
-// The first `count` stages. Only the line's last one writes to `out`.
+// The stages of one radix.
 template <class Real>
-void run_stages(const Stages& stages, int count, const Element<Real>* in, const int* from,
-                Element<Real>* work, Element<Real>* out, const int* to) {
-  for (int i = 0; i < count; ++i, in = work) {
+struct Versions {
+  decltype(&plain_stage<Real, 1, false>) plain, plain_first;
+  decltype(&twiddled_stage<Real, 1, ~0U>) twiddled, pruned;
+  decltype(&scattering_stage<Real, 1>) scattering;
+  decltype(&squaring_stage<Real, 1>) squaring;
+};
+
+// The rare radices above 10 make do with one plain version, which saves compile time.
+template <class Real, int Radix>
+constexpr Versions<Real> versions_of = {plain_stage<Real, Radix, (Radix > 10 && Radix % 4 != 0)>,
+                                        plain_stage<Real, Radix, true>,
+                                        twiddled_stage<Real, Radix, ~0U>,
+                                        twiddled_stage<Real, Radix, prunes(Radix) ? narrow_legs(Radix) : ~0U>,
+                                        scattering_stage<Real, Radix>,
+                                        squaring_stage<Real, Radix>};
+
+template <class Real, int... Below>
+PSK_FN const Versions<Real>& versions(int radix, std::integer_sequence<int, Below...> /*radices*/) {
+  static constexpr Versions<Real> all[] = {versions_of<Real, Below + 1>...};
+  return all[radix - 1];
+}
+
+template <class Real>
+PSK_FN const Versions<Real>& versions(int radix) {
+  return versions<Real>(radix, std::make_integer_sequence<int, max_cpu_radix>{});
+}
+
+// Runs all stages but the last, and returns what that one reads.
+template <class Real>
+PSK_FN Inputs<Real> run_to_last(const Stages& stages, const LineSource& source, Element<Real>* work) {
+  Inputs<Real> in = {static_cast<const Element<Real>*>(source.elements), source.reads};
+  for (int i = 0; i < stages.count - 1; ++i) {
     const Stage& stage = stages.list[i];
-    const bool last = i == stages.count - 1;
-    Element<Real>* const target = last ? out : work;
-    const int* const reads = i == 0 ? from : stage.places;
-    const int* const writes = last ? to : stage.places;
-    if (stage.radix > max_cpu_radix) {
-      general_stage<Real>(stage, in, reads, work + Index{stage.radix} * stage.butterflies, target, writes);
+    const int radix = stage.radix;
+    const int count = stage.butterflies;
+    const auto* twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
+    const Index length = Index{radix} * count;
+    Element<Real>* const out = work + (i & 1) * length;
+    if (radix > max_cpu_radix) {
+      general_stage<Real>(stage, in.elements, in.reads, work + 2 * length, out, nullptr);
+    } else if (const Versions<Real>& run = versions<Real>(radix); twiddles == nullptr) {
+      (i == 0 ? run.plain_first : run.plain)(count, in.elements, in.reads, out);
+    } else if (i == 0) {
+      run.plain_first(1, in.elements, in.reads, out);  // its twiddles are all 1
+      (source.narrow ? run.pruned : run.twiddled)(count - 1, in.elements, in.reads + radix, out + radix,
+                                                  twiddles + radix - 1);
+    } else {
+      run.twiddled(count, in.elements, in.reads, out, twiddles);
     }
-    with_radix(stage.radix, [&](auto radix) {
-      constexpr int r = decltype(radix)::value;
-      (stage.twiddles != nullptr ? fixed_stage<Real, r, true> : fixed_stage<Real, r, false>)(stage, in, reads,
-                                                                                             target, writes);
-    });
+    in = {out, stages.list[i + 1].reads};
   }
+  return in;
 }
 
 }  // namespace
 
 template <cpu::Isa, class Real>
-void run_line(const Stages& stages, const void* in, const int* from, void* work, void* out, const int* to) {
-  run_stages<Real>(stages, stages.count, static_cast<const Element<Real>*>(in), from,
-                   static_cast<Element<Real>*>(work), static_cast<Element<Real>*>(out), to);
+void run_line(const Stages& stages, const LineSource& source, void* work, void* out, const int* writes) {
+  auto* const spare = static_cast<Element<Real>*>(work);
+  auto* const results = static_cast<Element<Real>*>(out);
+  const Inputs<Real> in = run_to_last<Real>(stages, source, spare);
+  const Stage& last = stages.list[stages.count - 1];
+  if (last.radix > max_cpu_radix) {
+    general_stage<Real>(last, in.elements, in.reads, spare + Index{2} * last.radix * last.butterflies,
+                        results, writes);
+  } else if (writes == nullptr) {
+    versions<Real>(last.radix).plain(last.butterflies, in.elements, in.reads, results);
+  } else {
+    versions<Real>(last.radix).scattering(last.butterflies, in.elements, in.reads, results, writes);
+  }
 }
 
 template <cpu::Isa, class Real>
-void add_squared_line(const Stages& stages, const void* in, const int* from, void* work, Complex<Real> weight,
+void add_squared_line(const Stages& stages, const LineSource& source, void* work, Complex<Real> weight,
                       void* sums) {
+  const Inputs<Real> in = run_to_last<Real>(stages, source, static_cast<Element<Real>*>(work));
   const Stage& last = stages.list[stages.count - 1];
-  const bool alone = stages.count == 1;
-  run_stages<Real>(stages, stages.count - 1, static_cast<const Element<Real>*>(in), from,
-                   static_cast<Element<Real>*>(work), nullptr, nullptr);
-  with_radix(last.radix, [&](auto radix) {
-    squaring_stage<Real, decltype(radix)::value>(last, static_cast<const Element<Real>*>(alone ? in : work),
-                                                 alone ? from : last.places, weight,
-                                                 static_cast<cpu::Vector<Real>*>(sums), stages.outputs);
-  });
+  versions<Real>(last.radix)
+      .squaring(last.butterflies, in.elements, in.reads, weight, static_cast<cpu::Vector<Real>*>(sums));
 }
 
-#define PSK_INSTANTIATE(Real)                                                                       \
-  template void run_line<cpu::this_isa, Real>(const Stages&, const void*, const int*, void*, void*, \
-                                              const int*);                                          \
-  template void add_squared_line<cpu::this_isa>(const Stages&, const void*, const int*, void*,      \
-                                                Complex<Real>, void*)
+#define PSK_INSTANTIATE(Real)                                                                              \
+  template void run_line<cpu::this_isa, Real>(const Stages&, const LineSource&, void*, void*, const int*); \
+  template void add_squared_line<cpu::this_isa>(const Stages&, const LineSource&, void*, Complex<Real>, void*)
 PSK_INSTANTIATE(float);
 PSK_INSTANTIATE(double);
 

@@ -20,7 +20,7 @@ struct Workspace {
   T* at(Index offset) const {
     return reinterpret_cast<T*>(pass.workspaces + part * pass.workspace_bytes + offset);
   }
-  // Lines 0 and 1 are free; 2 and 3 serve the transforms.
+  // Lines 0 and 1 are free; 2 to 4 serve the transforms.
   Element* line(int index) const { return at<Element>(0) + index * pass.line_elements; }
   Element* plane(const Side& side) const { return at<Element>(side.plane); }
 
@@ -30,8 +30,8 @@ struct Workspace {
     return reinterpret_cast<Element*>(side.slabs) + (unit * runs() + run) * side.layout.slab_elements;
   }
 
-  void transform(Axis axis, const Element* in, const int* from, Element* out, const int* to) const {
-    run_line<cpu::this_isa, Real>(pass.stages[axis], in, from, line(2), out, to);
+  void transform(Axis axis, const LineSource& source, Element* out, const int* writes = nullptr) const {
+    run_line<cpu::this_isa, Real>(pass.stages[axis], source, line(2), out, writes);
   }
 };
 
