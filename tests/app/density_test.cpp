@@ -55,6 +55,33 @@ TEST(Density, IronWithTwoSpinsAndSmearing) { expect_stored_density(Sample("fe_co
 
 TEST(Density, SiliconInHdf5) { expect_stored_density(Sample("si_hdf5"), silicon_grid, 8); }
 
+// The two runs have the same sizes, so one folder can take the other's bands.
+TEST(Density, TheSameBandsInEitherFormatGiveTheSameResult) {
+  const Sample dat("si_dat");
+  const Sample hdf5("si_hdf5");
+  for (int k = 1; k <= 8; ++k) {
+    const std::string name = "wfc" + std::to_string(k);
+    const std::vector<std::string> parts = records(dat / (name + ".dat"));
+    const std::vector<std::int32_t> miller = elements<std::int32_t>(parts.at(3));
+    Hdf5Editor file(hdf5 / (name + ".hdf5"));
+    ASSERT_EQ(file.read("MillerIndices").size(), miller.size());
+    file.write("MillerIndices", {miller.begin(), miller.end()});
+    file.write("evc", elements<double>(parts.at(4) + parts.at(5) + parts.at(6) + parts.at(7)));
+  }
+  EXPECT_LE(relative_error(rebuilt(hdf5, 1, silicon_grid)[0], rebuilt(dat, 1, silicon_grid)[0]), 1e-14);
+}
+
+// The first k-point of a run, given all the weight. Its sphere is whole, unlike that of a gamma-only run.
+TEST(Density, ASingleKPoint) {
+  const Sample sample("si_dat");
+  sample.edit_xml("<nks>8", "<nks>1");
+  sample.edit_xml(R"(weight="3.125000000000e-2")", R"(weight="2")");
+  std::string xml = read_file(sample / xml_name);
+  const std::size_t first_end = xml.find("</ks_energies>");
+  write_file(sample / xml_name, xml.erase(first_end, xml.rfind("</ks_energies>") - first_end));
+  EXPECT_TRUE(ended(sample.density(), 0, {"8.0000000000"}));
+}
+
 TEST(Density, ScrewAxisWithoutInversion) { expect_stored_density(Sample("se_screw"), {24, 24, 24}, 18); }
 
 TEST(Density, TranslationsOffTheGrid) { expect_stored_density(Sample("si_off_grid"), {15, 15, 15}, 8); }
@@ -86,6 +113,7 @@ TEST(Density, SpinorsWithSpinOrbitCoupling) {
   expect_stored_density(Sample("fe_spinorbit"), {24, 24, 24}, 16, 4);
 }
 
+// Its headers give two counts of plane waves, ngw = 97 and igwx = 77, and a band holds twice the second.
 TEST(Density, SpinorsInALeftHandedCell) {
   expect_stored_density(Sample("h_left_spinor"), {15, 15, 15}, 1, 4);
 }

@@ -38,6 +38,11 @@ class Hdf5Editor {
   void set_value(const char* name, std::size_t index, double value) {
     std::vector<double> values = read(name);
     values.at(index) = value;
+    write(name, values);
+  }
+
+  // As many values as the dataset holds.
+  void write(const char* name, const std::vector<double>& values) {
     const hid_t dataset = own(H5Dopen2(file_, name, H5P_DEFAULT));
     check(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   }

@@ -26,6 +26,14 @@ TEST(Usage, InfoDescribesTheMachine) {
 
 TEST(CudaUsage, TheGpuIsTheDefault) { EXPECT_TRUE(ended(command({"density", silicon}), 0, {"CUDA"})); }
 
+// Told to use neither machine code nor PTX, the driver finds no kernels, as on a GPU that the build omits.
+TEST(CudaUsage, WithoutKernelsForTheGpuTheCpuWorksAndCudaSaysWhy) {
+  const std::string no_kernels = "export CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 CUDA_CACHE_DISABLE=1";
+  EXPECT_TRUE(ended(command({"density", silicon, "--check"}, no_kernels), 0, {"CPU"}));
+  EXPECT_TRUE(
+      ended(command({"density", silicon, "--device", "cuda"}, no_kernels), 1, {"CMAKE_CUDA_ARCHITECTURES"}));
+}
+
 TEST(CpuUsage, WithoutAGpuAutoTakesTheCpuAndCudaFails) {
   EXPECT_TRUE(ended(command({"info"}, hide_gpus), 0, {"GPU              none"}));
   EXPECT_TRUE(ended(command({"density", silicon}, hide_gpus), 0, {"CPU"}));

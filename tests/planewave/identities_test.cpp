@@ -25,13 +25,14 @@ Wide inner(const Values& a, const Values& b, Index first_a, Index first_b, Index
 }
 
 TEST(Identities, OneCoefficientIsAPlaneWave) {
-  psikern::context ctx = test::make_context();
+  test::DirtyMemory memory;
+  psikern::context ctx = test::make_context(memory.added_to({}));
   for (const test::Triple& box : {test::Triple{12, 15, 20}, {17, 19, 23}}) {
     const test::Waves waves = {box, {{1, -2, 3}}};
     Values expected;
     for (Index point = 0; point < waves.points(); ++point)
       expected.push_back(std::polar(1.0, phase(box, waves.miller[0], point)));
-    buffer<Wide> field(ctx, box);
+    buffer<Wide> field(ctx, box, Values(waves.points(), test::nan<Wide>()));
     psikern::to_grid(ctx, test::make_sphere({ctx, box}, waves), buffer<Wide>(ctx, 1, {1.0}), field);
     EXPECT_TRUE(test::close(field.download(ctx), expected, 1e-14));
     EXPECT_TRUE(test::close(test::sum_waves(waves, {1.0}), expected, 1e-14));
@@ -47,7 +48,11 @@ TEST(Identities, AHalfSphereCountsItsOriginOnce) {
   psikern::accumulate_density(ctx, sphere, psi, buffer<double>(ctx, 1, {1.0}), rho);
   std::vector<double> expected;
   for (Index point = 0; point < waves.points(); ++point)
-    expected.push_back(std::pow(1 + std::cos(phase(waves.box, waves.miller[0], point)), 2));
+    expected.push_back(1 + std::cos(phase(waves.box, waves.miller[0], point)));
+  buffer<double> field(ctx, {1, 12, 15, 20});
+  psikern::to_grid(ctx, sphere, psi, field);
+  EXPECT_TRUE(test::close(field.download(ctx), expected, 1e-14));
+  for (double& value : expected) value *= value;
   const std::vector<double> density = rho.download(ctx);
   EXPECT_TRUE(test::close(density, expected, 1e-14));
   EXPECT_NEAR(std::accumulate(density.begin(), density.end(), 0.0) / 3600, 1.5, 1e-13);

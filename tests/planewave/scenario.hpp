@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <ostream>
 
 #include "planewave/reference.hpp"
@@ -10,6 +11,26 @@
 #include "support/placed.hpp"
 
 namespace test {
+
+// Hands out scratch memory that is full of NaN.
+struct DirtyMemory {
+  psikern::context ctx = make_context();
+  std::map<void*, psikern::buffer<char>> blocks;
+
+  psikern::context_options added_to(psikern::context_options options) {
+    const auto allocate = [](void* user, Index bytes) -> void* {
+      auto& self = *static_cast<DirtyMemory*>(user);
+      psikern::buffer<char> block(self.ctx, bytes, std::vector<char>(bytes, -1));
+      void* const address = block.data();
+      return self.blocks.emplace(address, std::move(block)).first->first;
+    };
+    const auto release = [](void* user, void* block, Index) {
+      static_cast<DirtyMemory*>(user)->blocks.erase(block);
+    };
+    options.allocator = {allocate, release, this};
+    return options;
+  }
+};
 
 struct Scenario {
   Triple box = {12, 15, 20};

@@ -5,6 +5,9 @@
 #include "support/literal.hpp"
 #include "support/sweep.hpp"
 
+extern "C" psikern_status dotc_from_c(psikern_context* context, const void* x, std::int64_t count,
+                                      psikern_scalar* result);
+
 namespace {
 
 using psikern::buffer;
@@ -143,6 +146,9 @@ TEST(Dot, ConjugatesItsFirstArgumentAndRepeatsItsBits) {
   psikern::context ctx = test::make_context();
   const auto three = vector_of(ctx, std::vector<Wide>(3, {1, 1}));
   EXPECT_EQ(psikern::dotc(ctx, three, three), Wide(6));
+  psikern_scalar in_c = {};
+  EXPECT_EQ(dotc_from_c(ctx.handle(), three.data(), 3, &in_c), PSIKERN_SUCCESS);
+  EXPECT_EQ(Wide(in_c.re, in_c.im), Wide(6));
   const auto x = vector_of(ctx, test::Random(2).values<Wide>(40001));
   const Wide first = psikern::dot(ctx, x, x);
   for (int repeat = 0; repeat < 100; ++repeat) ASSERT_EQ(psikern::dot(ctx, x, x), first);
