@@ -1,7 +1,7 @@
 find_package(GTest QUIET)
 psikern_skip_unless("the tests" GTest_FOUND)
 
-add_library(test_support STATIC support/main.cpp support/sweep.cpp)
+add_library(test_support STATIC support/main.cpp support/region.cpp support/sweep.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_support PUBLIC GTest::gtest Threads::Threads)
 # The references are plain loops, and full optimisation would only slow the build.

@@ -3,7 +3,6 @@
 
 #include "permute/staged.hpp"
 #include "support/backend.hpp"
-#include "support/sparse.hpp"
 
 namespace {
 
@@ -105,24 +104,6 @@ TEST(CpuPermuteLarge, GroupsOfLargeSmallAndEmptyTilesAreSharedAmongThreads) {
     psikern::permute_grouped(ctx, items, 1, beta);
     for (const test::Staged& tile : tiles) EXPECT_TRUE(tile.is_right());
   }
-}
-
-// out(i, j) = in[i + 3 j], so only the output takes much memory.
-TEST(CpuPermuteLarge, MoreThanTwoToThe31Elements) {
-  constexpr Index side = 46349;
-  psikern::context ctx = test::make_context();
-  if (ctx.info().isa != PSIKERN_ISA_BASELINE) GTEST_SKIP() << "slow, and the same code for every set";
-  const test::Sparse<unsigned char> out(ctx, side * side);
-  if (!out.allocated()) GTEST_SKIP() << "no room for 2 GiB";
-  std::vector<unsigned char> in(4 * side);
-  for (Index i = 0; i < 4 * side; ++i) in[i] = 1 + i % 251;
-  psikern::permute(ctx, psikern::view(in.data(), {side, side}, {3, 1}), {1, 0},
-                   psikern::view(out.data(), {side, side}));
-  Index wrong = 0;
-  for (Index at = side * side - 1; at >= 0; at -= 1009) {
-    wrong += out.data()[at] != in[at / side + 3 * (at % side)] ? 1 : 0;
-  }
-  EXPECT_EQ(wrong, 0);
 }
 
 }  // namespace

@@ -59,46 +59,5 @@ TEST(CudaPermute, RefusesPageableMemory) {
       refused("x is in pageable", [&] { psikern::permute_planned(ctx, plan, in.data(), out.data()); }));
 }
 
-// The input repeats a stretch of random bytes whose length is prime, so a misplaced element shows. Rows of
-// the output are checked all through it, the last among them.
-void expect_reversal(const std::vector<Index>& extents) {
-  constexpr Index period = 16777213;
-  constexpr Index window = 4096;
-  auto ctx = make_context();
-  Random random(1);
-  const std::vector<char> pattern = Scenario(PSIKERN_BYTES1, {period}, {0}).input(random);
-  Index size = 1;
-  for (const Index extent : extents) size *= extent;
-  buffer<char> in(ctx, {size / period + 1, period});
-  buffer<char> out(ctx, size);
-  const buffer<char> row(ctx, pattern.size(), pattern);
-  for (Index first = 0; first < size; first += period) {
-    ASSERT_EQ(cudaMemcpy(in.data() + first, row.data(), period, cudaMemcpyDeviceToDevice), cudaSuccess);
-  }
-  std::vector<Index> axes;
-  for (auto axis = static_cast<Index>(extents.size()); axis-- > 0;) axes.push_back(axis);
-  const std::vector<Index> reversed(extents.rbegin(), extents.rend());
-  psikern::permute(ctx, view<char>(in.data(), extents), axes, view<char>(out.data(), reversed));
-
-  std::vector<char> found(window);
-  for (Index k = 0; k <= 200; ++k) {
-    const Index first = (size - window) * k / 200;
-    psikern::detail::check(psikern_download(ctx.handle(), out.data() + first, window, found.data()));
-    for (Index i = 0; i < window; ++i) {
-      Index rest = first + i;
-      Index source = 0;
-      for (const Index extent : extents) {
-        source = source * extent + rest % extent;
-        rest /= extent;
-      }
-      ASSERT_EQ(found[i], pattern[source % period]) << "at " << first + i;
-    }
-  }
-}
-
-TEST(CudaPermuteLarge, MoreThanTwoToThe31Elements) { expect_reversal({2048, 1024, 1025}); }
-TEST(CudaPermuteLarge, MoreThanTwoToThe32ElementsInThreeRows) { expect_reversal({3, 1500000001}); }
-TEST(CudaPermuteLarge, TwentyEightBinaryAxes) { expect_reversal(std::vector<Index>(28, 2)); }
-
 }  // namespace
 }  // namespace test

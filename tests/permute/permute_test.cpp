@@ -2,6 +2,7 @@
 
 #include "permute/staged.hpp"
 #include "support/backend.hpp"
+#include "support/seeds.hpp"
 #include "support/sparse.hpp"
 
 namespace test {
@@ -23,34 +24,41 @@ std::vector<int> counting(int count) {
   return values;
 }
 
-void expect_random_scenarios(int seed, int count, Index most_elements) {
-  auto ctx = make_context();
-  Random random(seed);
-  for (int i = 0; i < count; ++i) {
+psikern::context any_context(Random& random) {
+  return make_context({}, static_cast<int>(random.integer(1, 7)));
+}
+
+void expect_random_scenarios(int count, Index most_elements) {
+  for_each_seed(count, [&](int seed) {
+    Random random = random_for(seed);
+    auto ctx = any_context(random);
     Staged staged(ctx, Scenario::random(random, most_elements), random);
-    i % 2 == 0 ? staged.permute() : staged.permute(staged.plan());
-    ASSERT_TRUE(staged.is_right());
-  }
+    seed % 2 == 0 ? staged.permute() : staged.permute(staged.plan());
+    EXPECT_TRUE(staged.is_right());
+  });
 }
 
 // Scenarios of any type that take these factors.
-void expect_random_group(int count, Wide alpha, Wide beta) {
-  auto ctx = make_context();
-  Random random(4);
-  std::vector<Staged> tiles;
-  std::vector<psikern::permutation> plans;
-  std::vector<psikern::permute_item> items;
-  while (static_cast<int>(tiles.size()) < count) {
-    Scenario scenario = Scenario::random(random, 6000);
-    if (alpha != 1.0 && scenario.dtype > PSIKERN_COMPLEX128) continue;
-    if (tiles.size() == 3) scenario = Scenario(PSIKERN_FLOAT64, {3, 0}, {1, 0});
-    scenario.alpha = alpha;
-    scenario.beta = beta;
-    Staged& tile = tiles.emplace_back(ctx, scenario, random);
-    items.push_back(tile.item(plans.emplace_back(tile.plan())));
-  }
-  psikern::permute_grouped(ctx, items, alpha, beta);
-  for (const Staged& tile : tiles) ASSERT_TRUE(tile.is_right());
+void expect_random_groups(int most_tiles, Wide alpha, Wide beta) {
+  for_each_seed(2, [&](int seed) {
+    Random random = random_for(seed);
+    auto ctx = any_context(random);
+    const Index count = seed == 0 ? most_tiles : random.integer(1, most_tiles / 2);
+    std::vector<Staged> tiles;
+    std::vector<psikern::permutation> plans;
+    std::vector<psikern::permute_item> items;
+    while (static_cast<Index>(tiles.size()) < count) {
+      Scenario scenario = Scenario::random(random, tiles.size() == 7 ? 200000 : 6000);
+      if (alpha != 1.0 && scenario.dtype > PSIKERN_COMPLEX128) continue;
+      if (tiles.size() == 3) scenario = Scenario(PSIKERN_FLOAT64, {3, 0}, {1, 0});
+      scenario.alpha = alpha;
+      scenario.beta = beta;
+      Staged& tile = tiles.emplace_back(ctx, scenario, random);
+      items.push_back(tile.item(plans.emplace_back(tile.plan())));
+    }
+    psikern::permute_grouped(ctx, items, alpha, beta);
+    for (const Staged& tile : tiles) ASSERT_TRUE(tile.is_right());
+  });
 }
 
 TEST(Permute, AxesAreThoseOfNumpy) {
@@ -61,6 +69,14 @@ TEST(Permute, AxesAreThoseOfNumpy) {
     psikern::permute(ctx, in, axes, out);
     EXPECT_EQ(out.download(ctx), (std::vector<int>{0, 2, 4, 6, 8, 10, 1, 3, 5, 7, 9, 11}));
   }
+}
+
+TEST(Permute, ACycleOfThreeAxesIsNotItsInverse) {
+  auto ctx = make_context();
+  buffer<int> out(ctx, {3, 4, 2});
+  psikern::permute(ctx, buffer<int>(ctx, {2, 3, 4}, counting(24)), {1, 2, 0}, out);
+  const std::vector<int> values = out.download(ctx);
+  for (int i = 0; i < 24; ++i) EXPECT_EQ(values[i], i % 2 * 12 + i / 2);
 }
 
 TEST(Permute, ColumnMajorWithAUnitAxis) {
@@ -138,16 +154,58 @@ TEST(Permute, APlanServesOtherPointersAndAlignments) {
   }
 }
 
-TEST(Permute, RandomShapesStridesAndFactors) { expect_random_scenarios(3, 250, 10000); }
-TEST(Permute, GroupOfMixedTypes) { expect_random_group(200, 1, 0); }
-TEST(Permute, GroupWithFactors) { expect_random_group(100, 2, -0.5); }
+TEST(PermuteProperty, ShapesStridesAndFactors) { expect_random_scenarios(250, 10000); }
+TEST(PermuteProperty, GroupOfMixedTypes) { expect_random_groups(200, 1, 0); }
+TEST(PermuteProperty, GroupWithFactors) { expect_random_groups(100, 2, -0.5); }
+TEST(PermuteProperty, ShapesThatWakeThreads) { expect_random_scenarios(40, 150000); }
+TEST(PermuteProperty, LargeShapesOfManyTiles) { expect_random_scenarios(15, 1500000); }
 
 TEST(PermuteLarge, EveryOrderOfRanksOneToSix) {
   auto ctx = make_context();
   for_each_order([&](const Scenario& scenario) { EXPECT_TRUE(permutes(ctx, scenario)); });
 }
 
-TEST(PermuteLarge, RandomShapesOfManyTiles) { expect_random_scenarios(5, 40, 1500000); }
+// The input repeats a stretch of random bytes whose length is prime, so a misplaced element shows. Rows of
+// the output are checked all through it, the last among them.
+void expect_reversal(const std::vector<Index>& extents) {
+  constexpr Index period = 16777213;
+  constexpr Index window = 4096;
+  auto ctx = make_context();
+  if (ctx.info().isa > PSIKERN_ISA_BASELINE) GTEST_SKIP() << "slow, and offsets are the same for every set";
+  Random random(1);
+  const std::vector<char> pattern = Scenario(PSIKERN_BYTES1, {period}, {0}).input(random);
+  Index size = 1;
+  for (const Index extent : extents) size *= extent;
+  const Sparse<char> in(ctx, size + period);
+  const Sparse<char> out(ctx, size);
+  if (!in.allocated() || !out.allocated()) GTEST_SKIP() << "no room for twice " << size << " bytes";
+  for (Index first = 0; first < size; first += period) {
+    psikern::detail::check(psikern_upload(ctx.handle(), pattern.data(), period, in.data() + first));
+  }
+  std::vector<Index> axes;
+  for (auto axis = static_cast<Index>(extents.size()); axis-- > 0;) axes.push_back(axis);
+  const std::vector<Index> reversed(extents.rbegin(), extents.rend());
+  psikern::permute(ctx, view<char>(in.data(), extents), axes, view<char>(out.data(), reversed));
+
+  std::vector<char> found(window);
+  for (Index k = 0; k <= 200; ++k) {
+    const Index first = (size - window) * k / 200;
+    psikern::detail::check(psikern_download(ctx.handle(), out.data() + first, window, found.data()));
+    for (Index i = 0; i < window; ++i) {
+      Index rest = first + i;
+      Index source = 0;
+      for (const Index extent : extents) {
+        source = source * extent + rest % extent;
+        rest /= extent;
+      }
+      ASSERT_EQ(found[i], pattern[source % period]) << "at " << first + i;
+    }
+  }
+}
+
+TEST(PermuteLarge, MoreThanTwoToThe31Elements) { expect_reversal({2048, 1024, 1025}); }
+TEST(PermuteLarge, TwentyEightBinaryAxes) { expect_reversal(std::vector<Index>(28, 2)); }
+TEST(CudaPermuteLarge, MoreThanTwoToThe32ElementsInThreeRows) { expect_reversal({3, 1500000001}); }
 
 TEST(PermuteLarge, StridesPastTwoToThe31) {
   auto ctx = make_context();

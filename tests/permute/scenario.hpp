@@ -6,16 +6,9 @@
 #include <vector>
 
 #include "psikern/view.hpp"
-#include "support/values.hpp"
+#include "support/region.hpp"
 
 namespace test {
-
-// One array in a block of memory. `first` is the byte at which its element (0, 0, ...) lies.
-struct Region {
-  std::vector<Index> extents, strides;
-  Index first = 0;
-  Index bytes = 0;
-};
 
 struct Scenario {
   // Dense, with the last axis fastest.
