@@ -20,7 +20,7 @@ constexpr gpu::Limits turing = {75, 40, 65536, 65536, 4 << 20};
 
 std::vector<Candidate> shapes(std::array<psk::Index, 3> extents, Kernel kernel, const gpu::Limits& limits,
                               int precision = PSIKERN_FLOAT64, bool pruned = true) {
-  return candidate_shapes(checked_box(extents.data(), {0, precision, 0, 0, {}}), kernel, pruned, limits);
+  return candidate_shapes(checked_box(extents.data(), {0, precision, 0, {}, 0}), kernel, pruned, limits);
 }
 
 TEST(Planner, FusesEverySmoothCubeUpTo256) {
