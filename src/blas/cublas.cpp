@@ -1,7 +1,11 @@
 // The only file that names cuBLAS.
 #include <cublas_v2.h>
 
+#include <map>
+#include <mutex>
+
 #include "blas/product.hpp"
+#include "gpu/driver.hpp"
 #include "gpu/library.hpp"
 #include "gpu/vendor.hpp"
 
@@ -11,7 +15,6 @@ namespace {
 struct Functions {
   gpu::Library library{"libcublas.so." + to_text(CUBLAS_VER_MAJOR)};
   decltype(&cublasCreate_v2) create = PSK_LOAD(library, cublasCreate_v2);
-  decltype(&cublasDestroy_v2) destroy = PSK_LOAD(library, cublasDestroy_v2);
   decltype(&cublasSetStream_v2) set_stream = PSK_LOAD(library, cublasSetStream_v2);
   decltype(&cublasSetWorkspace_v2) set_workspace = PSK_LOAD(library, cublasSetWorkspace_v2);
   decltype(&cublasGetStatusString) status_text = PSK_LOAD(library, cublasGetStatusString);
@@ -33,32 +36,49 @@ void check(cublasStatus_t status, const char* action) {
        "cuBLAS failed while ", action, ": ", cublas().status_text(status));
 }
 
+// The handles of contexts that have ended, by the identity of their CUDA context, which a reset changes. None
+// is destroyed: that waits for the whole device, and so ruins a graph that any thread is capturing.
+using Handles = std::multimap<unsigned long long, cublasHandle_t>;
+std::mutex spares_mutex;
+
+Handles& spares() {
+  static auto& handles = *new Handles;
+  return handles;
+}
+
+Handles::node_type spare_or_new_handle() {
+  unsigned long long id = 0;
+  if (gpu::driver().context_id(nullptr, &id) != CUDA_SUCCESS) {
+    fail(PSIKERN_DEVICE_ERROR, "CUDA failed while identifying its context");
+  }
+  {
+    const std::lock_guard<std::mutex> lock(spares_mutex);
+    if (Handles::node_type spare = spares().extract(id)) return spare;
+  }
+  Handles::node_type made = Handles{{id, nullptr}}.extract(id);
+  const gpu::RelaxedCapture relaxed;
+  check(cublas().create(&made.mapped()), "starting");
+  return made;
+}
+
 class Handle {
  public:
-  explicit Handle(const Context& context) : handle_(nullptr, Destroyer{context.device().index}) {
+  explicit Handle(const Context& context) {
     gpu::require_not_capturing(context.queue(), "start cuBLAS; run it once before the capture");
-    const gpu::RelaxedCapture relaxed;
-    cublasHandle_t made = nullptr;
-    check(cublas().create(&made), "starting");
-    handle_.reset(made);
-    check(cublas().set_stream(made, gpu::stream_of(context.queue())), "taking the stream");
+    node_ = spare_or_new_handle();
+    // Once only, since this also resets the workspace.
+    check(cublas().set_stream(get(), gpu::stream_of(context.queue())), "taking the stream");
+  }
+  // The context has waited for its work by now.
+  ~Handle() {
+    const std::lock_guard<std::mutex> lock(spares_mutex);
+    spares().insert(std::move(node_));
   }
 
-  cublasHandle_t get() const { return handle_.get(); }
+  cublasHandle_t get() const { return node_.mapped(); }
 
  private:
-  struct Destroyer {
-    int device;
-    void operator()(cublasHandle_t handle) const noexcept {
-      (void)guard("ending cuBLAS", [&] {
-        const gpu::CurrentDevice current(device);
-        const gpu::RelaxedCapture relaxed;
-        check(cublas().destroy(handle), "ending");
-      });
-    }
-  };
-
-  std::unique_ptr<cublasContext, Destroyer> handle_;
+  Handles::node_type node_;  // so that giving it back allocates nothing
 };
 
 cublasOperation_t operation_of(const Operand& operand) {

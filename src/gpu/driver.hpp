@@ -12,6 +12,9 @@ struct Driver {
   decltype(&cuGetErrorString) error_string = PSK_LOAD(library, cuGetErrorString);
   decltype(&cuCtxGetCurrent) current_context = PSK_LOAD(library, cuCtxGetCurrent);
   decltype(&cuCtxSetCurrent) set_context = PSK_LOAD(library, cuCtxSetCurrent);
+  decltype(&cuCtxGetId) context_id = PSK_LOAD(library, cuCtxGetId);
+  decltype(&cuPointerGetAttribute) pointer_attribute = PSK_LOAD(library, cuPointerGetAttribute);
+  decltype(&cuPointerGetAttributes) pointer_attributes = PSK_LOAD(library, cuPointerGetAttributes);
   decltype(&cuModuleLoadData) load = PSK_LOAD(library, cuModuleLoadData);
   decltype(&cuModuleUnload) unload = PSK_LOAD(library, cuModuleUnload);
   decltype(&cuModuleGetFunction) function = PSK_LOAD(library, cuModuleGetFunction);
