@@ -25,5 +25,7 @@ class Library {
 
 }  // namespace psk::gpu
 
-// A function of a library, typed by its declaration in the vendor's header.
-#define PSK_LOAD(library, name) (library).function<decltype(::name)>(#name)
+// A function of a library, typed by its declaration in the vendor's header. The second step lets that
+// header rename it first, as it does with _v2 and _ptsz.
+#define PSK_LOAD(library, name) PSK_LOAD_RENAMED(library, name)
+#define PSK_LOAD_RENAMED(library, name) (library).function<decltype(::name)>(#name)

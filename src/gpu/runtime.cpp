@@ -126,16 +126,26 @@ OwnStream::OwnStream() {
 
 OwnStream::~OwnStream() { (void)cudaStreamDestroy(static_cast<Stream>(stream_)); }
 
+// Asks the driver: the runtime would start CUDA on device 0 for a thread that only makes CPU calls.
 Residence residence_of(const void* pointer) {
-  if (!any_device_open.load(std::memory_order_relaxed)) return {MemoryKind::pageable, 0};
-  cudaPointerAttributes attributes;
-  if (cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess) {
-    (void)cudaGetLastError();  // as in a forked child, whose CPU calls must go on working
-    return {MemoryKind::pageable, 0};
-  }
-  if (attributes.type == cudaMemoryTypeUnregistered) return {MemoryKind::pageable, 0};
-  return {attributes.type == cudaMemoryTypeDevice ? MemoryKind::device : MemoryKind::everywhere,
-          attributes.device};
+  constexpr Residence pageable = {MemoryKind::pageable, 0};
+  if (!any_device_open.load(std::memory_order_relaxed)) return pageable;
+  const auto address = reinterpret_cast<CUdeviceptr>(pointer);
+  unsigned type = 0;
+  unsigned managed = 0;
+  int device = 0;
+  CUpointer_attribute questions[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                     CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+  void* answers[] = {&type, &managed, &device};
+  // It fails in a forked child, whose CPU calls must go on working.
+  if (driver().pointer_attributes(3, questions, answers, address) != CUDA_SUCCESS || type == 0)
+    return pageable;
+  if (managed != 0) return {MemoryKind::everywhere, device};
+  if (type == CU_MEMORYTYPE_DEVICE) return {MemoryKind::device, device};
+  // On some systems a GPU sees registered host memory at another address.
+  CUdeviceptr alias = 0;
+  (void)driver().pointer_attribute(&alias, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, address);
+  return alias == address ? Residence{MemoryKind::everywhere, device} : pageable;
 }
 
 void require_healthy() {
@@ -144,7 +154,7 @@ void require_healthy() {
 }
 
 bool capturing(const Queue& queue) {
-  if (stream_of(queue) == nullptr || stream_of(queue) == cudaStreamLegacy) return false;
+  if (stream_of(queue) == cudaStreamLegacy) return false;
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   check(cudaStreamIsCapturing(stream_of(queue), &status), "asking whether the stream is captured");
   return status != cudaStreamCaptureStatusNone;
@@ -165,6 +175,7 @@ void* allocate(const Queue& queue, Index bytes) {
   return block;
 }
 
+// CUDA's reference says only that cudaFree "may" wait. The stress tests check that it does.
 void release(int device, void* block) noexcept try {
   const CurrentDevice current(device);
   const RelaxedCapture relaxed;
@@ -204,11 +215,6 @@ void synchronize(const Queue& queue) {
 void synchronize_device(const Queue& queue) {
   require_not_capturing(queue, "wait for the device");
   check(cudaDeviceSynchronize(), "waiting for the device");
-}
-
-void allow_shared_memory(const void* kernel, int bytes) {
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
-        "raising a kernel's shared memory");
 }
 
 }  // namespace psk::gpu

@@ -10,7 +10,10 @@ namespace psk::gpu {
 using Stream = cudaStream_t;
 using Dim3 = dim3;
 
-inline Stream stream_of(const Queue& queue) { return static_cast<Stream>(queue.stream); }
+// Null would mean another stream in the files that a parent project compiles for per-thread default streams.
+inline Stream stream_of(const Queue& queue) {
+  return queue.stream == nullptr ? cudaStreamLegacy : static_cast<Stream>(queue.stream);
+}
 
 [[noreturn]] void fail_with(cudaError_t error, const char* action);
 
@@ -30,16 +33,13 @@ class RelaxedCapture {
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-// Needed once per kernel and device before a launch with more than 48 KiB of dynamic shared memory.
-void allow_shared_memory(const void* kernel, int bytes);
-
 // A kernel that does nothing: if it loads, this build has code for the current device.
 const void* probe_kernel();
 
 struct LaunchShape {
   Dim3 blocks;
   Dim3 threads;
-  int shared_bytes = 0;
+  int shared_bytes = 0;  // with the static part, at most the 48 KiB that every GPU gives unasked
 };
 
 // The arguments have exactly the types of the kernel's parameters.
