@@ -1,5 +1,7 @@
 #include "context/arguments.hpp"
 
+#include "gpu/capture.hpp"
+
 namespace psk {
 namespace {
 
@@ -18,6 +20,9 @@ void require_reachable(const Context& context, const void* pointer, const char* 
   const gpu::Residence residence = gpu::residence_of(pointer);
   if (residence.kind == gpu::MemoryKind::pageable) {
     gpu::require_healthy();
+    if constexpr (gpu::built) {
+      if (gpu::allocated_by_capture(context.queue(), pointer)) return;
+    }
     refuse(name, " is in pageable host memory, but the context is on ", context.device());
   }
   if (residence.kind == gpu::MemoryKind::device) {
