@@ -2,6 +2,9 @@
 
 #include <cufft.h>
 
+#include <atomic>
+#include <cstdlib>
+
 #include "core/error.hpp"
 #include "gpu/library.hpp"
 #include "gpu/vendor.hpp"
@@ -9,10 +12,28 @@
 namespace psk::gpu {
 namespace {
 
-const Library& cufft() {
-  static const Library& loaded =
-      *new Library("libcufft.so." + to_text(CUFFT_VER_MAJOR));  // plans may outlive statics
-  return loaded;
+// Exit destroys cuFFT's static objects before those that the program made earlier, which may hold plans.
+std::atomic<bool> exiting{false};
+
+struct Functions {
+  Functions() {
+    (void)std::atexit([] { exiting = true; });
+  }
+
+  Library library{"libcufft.so." + to_text(CUFFT_VER_MAJOR)};  // 11 in CUDA 12, and 12 in CUDA 13
+  decltype(&cufftCreate) create = PSK_LOAD(library, cufftCreate);
+  decltype(&cufftDestroy) destroy = PSK_LOAD(library, cufftDestroy);
+  decltype(&cufftSetAutoAllocation) set_auto_allocation = PSK_LOAD(library, cufftSetAutoAllocation);
+  decltype(&cufftMakePlanMany64) make_plan = PSK_LOAD(library, cufftMakePlanMany64);
+  decltype(&cufftSetStream) set_stream = PSK_LOAD(library, cufftSetStream);
+  decltype(&cufftSetWorkArea) set_work_area = PSK_LOAD(library, cufftSetWorkArea);
+  decltype(&cufftExecC2C) run_single = PSK_LOAD(library, cufftExecC2C);
+  decltype(&cufftExecZ2Z) run_double = PSK_LOAD(library, cufftExecZ2Z);
+};
+
+const Functions& cufft() {
+  static const auto& functions = *new Functions;  // never destroyed: plans may outlive static objects
+  return functions;
 }
 
 void check(cufftResult result, const char* action) {
@@ -28,39 +49,37 @@ Fft::Fft(const Queue& queue, const std::array<int, 3>& extents, bool single)
   const RelaxedCapture relaxed;
   long long sizes[] = {extents[0], extents[1], extents[2]};
   std::size_t bytes = 0;
-  check(PSK_LOAD(cufft(), cufftCreate)(&plan_), "creating a plan");
-  cufftResult result = PSK_LOAD(cufft(), cufftSetAutoAllocation)(plan_, 0);
+  check(cufft().create(&plan_), "creating a plan");
+  cufftResult result = cufft().set_auto_allocation(plan_, 0);
   if (result == CUFFT_SUCCESS) {
-    result = PSK_LOAD(cufft(), cufftMakePlanMany64)(plan_, 3, sizes, nullptr, 1, 0, nullptr, 1, 0,
-                                                    single ? CUFFT_C2C : CUFFT_Z2Z, 1, &bytes);
+    result = cufft().make_plan(plan_, 3, sizes, nullptr, 1, 0, nullptr, 1, 0, single ? CUFFT_C2C : CUFFT_Z2Z,
+                               1, &bytes);
   }
-  if (result != CUFFT_SUCCESS) (void)PSK_LOAD(cufft(), cufftDestroy)(plan_);
+  if (result != CUFFT_SUCCESS) (void)cufft().destroy(plan_);
   check(result, "planning a transform");
   work_bytes_ = static_cast<Index>(bytes);
 }
 
 Fft::~Fft() {
+  if (exiting) return;
   fence_.wait();
-  // Fails only when the process is ending or the device has failed.
+  // Fails only when the device has failed.
   (void)guard("destroying a cuFFT plan", [&] {
     const CurrentDevice current(device_);
     const RelaxedCapture relaxed;
-    (void)PSK_LOAD(cufft(), cufftDestroy)(plan_);
+    (void)cufft().destroy(plan_);
   });
 }
 
 void Fft::run(const Queue& queue, int sign, void* work, void* box) const {
-  static auto* const set_stream = PSK_LOAD(cufft(), cufftSetStream);
-  static auto* const set_work_area = PSK_LOAD(cufft(), cufftSetWorkArea);
-  static auto* const run_single = PSK_LOAD(cufft(), cufftExecC2C);
-  static auto* const run_double = PSK_LOAD(cufft(), cufftExecZ2Z);
-  check(set_stream(plan_, stream_of(queue)), "choosing the stream");
+  check(cufft().set_stream(plan_, stream_of(queue)), "choosing the stream");
   // Giving a work area to a plan that needs none can make it fail.
-  if (work_bytes_ > 0) check(set_work_area(plan_, work), "setting the work area");
+  if (work_bytes_ > 0) check(cufft().set_work_area(plan_, work), "setting the work area");
   auto* const narrow = static_cast<cufftComplex*>(box);
   auto* const wide = static_cast<cufftDoubleComplex*>(box);
-  check(single_ ? run_single(plan_, narrow, narrow, sign) : run_double(plan_, wide, wide, sign),
-        "transforming");
+  check(
+      single_ ? cufft().run_single(plan_, narrow, narrow, sign) : cufft().run_double(plan_, wide, wide, sign),
+      "transforming");
 }
 
 }  // namespace psk::gpu

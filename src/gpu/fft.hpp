@@ -10,6 +10,7 @@ namespace psk::gpu {
 // A complex transform of one dense box, in place. One thread uses it at a time.
 class Fft {
  public:
+  // cuFFT may wait for the whole device here, which ruins a graph that another thread is capturing.
   Fft(const Queue& queue, const std::array<int, 3>& extents, bool single);
   // Waits for the work queued on the device.
   ~Fft();

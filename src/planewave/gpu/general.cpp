@@ -4,10 +4,27 @@
 #include "planewave/gpu/steps.hpp"
 
 namespace psk::planewave {
+namespace {
 
-const gpu::Fft& GeneralPath::fft_of(const Context& context) const {
+// Lives as long as its context.
+struct Holder {
+  explicit Holder(const Context& /*context*/) {}
+  std::shared_ptr<const void> token = std::make_shared<char>();
+};
+
+}  // namespace
+
+const gpu::Fft& GeneralPath::fft_of(Context& context) const {
+  const std::shared_ptr<const void>& token = context.state<Holder>().token;
   const std::lock_guard<std::mutex> lock(mutex_);
-  return ffts_.try_emplace(&context, context.queue(), box_.extent, box_.single).first->second;
+  Lease* vacant = nullptr;
+  for (Lease& lease : leases_) {
+    if (lease.holder.expired()) vacant = &lease;
+    if (lease.holder.lock() == token) return lease.fft;
+  }
+  Lease& taken = vacant != nullptr ? *vacant : leases_.emplace_back(context.queue(), box_);
+  taken.holder = token;
+  return taken.fft;
 }
 
 void GeneralPath::run(Context& context, const Job& job) const {

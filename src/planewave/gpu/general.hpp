@@ -1,7 +1,8 @@
 // The general path: whole boxes, transformed by cuFFT.
 #pragma once
 
-#include <map>
+#include <list>
+#include <memory>
 #include <mutex>
 
 #include "gpu/fft.hpp"
@@ -16,12 +17,19 @@ class GeneralPath {
   void run(Context& context, const Job& job) const;
 
  private:
-  const gpu::Fft& fft_of(const Context& context) const;
+  // cuFFT's plans cannot be shared between threads, and a context has one thread at a time. So each context
+  // leases a plan, which passes to another once it has ended.
+  struct Lease {
+    Lease(const gpu::Queue& queue, const Box& box) : fft(queue, box.extent, box.single) {}
+    gpu::Fft fft;
+    std::weak_ptr<const void> holder;
+  };
+
+  const gpu::Fft& fft_of(Context& context) const;
 
   Box box_;
   mutable std::mutex mutex_;
-  // cuFFT's plans cannot be shared between threads, and a context has one thread at a time.
-  mutable std::map<const Context*, gpu::Fft> ffts_;
+  mutable std::list<Lease> leases_;
 };
 
 }  // namespace psk::planewave
