@@ -81,6 +81,7 @@ std::optional<Compiled> compile(const Program& program, int compute_capability) 
   // NVRTC loads a second library by itself, and an installation may lack it.
   if (result == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE) return std::nullopt;
   Compiled compiled;
+  compiled.cuda_major = major;
   compiled.log =
       fetched(handle, PSK_LOAD(*nvrtc, nvrtcGetProgramLogSize), PSK_LOAD(*nvrtc, nvrtcGetProgramLog));
   if (result != NVRTC_SUCCESS) fail(PSIKERN_INTERNAL_ERROR, "a kernel did not compile: ", compiled.log);

@@ -19,7 +19,8 @@ struct Program {
 
 struct Compiled {
   std::string cubin;
-  std::string log;  // with each kernel's registers and spills
+  std::string log;     // with each kernel's registers and spills
+  int cuda_major = 0;  // of the NVRTC that made it
 };
 
 // Nothing where NVRTC is missing or does not know the GPU. The environment variable PSIKERN_NVRTC names the

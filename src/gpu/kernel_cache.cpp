@@ -11,6 +11,8 @@
 #include <sstream>
 #include <string_view>
 
+#include "psikern/c/core.h"
+
 namespace psk::gpu {
 namespace {
 
@@ -22,7 +24,8 @@ fs::path cache_folder() {
   if (const char* const own = std::getenv("PSIKERN_CACHE_DIR")) return own;
   if (const char* const all = std::getenv("XDG_CACHE_HOME"); all != nullptr && *all != '\0')
     return fs::path(all) / "psikern";
-  if (const char* const home = std::getenv("HOME")) return fs::path(home) / ".cache" / "psikern";
+  if (const char* const home = std::getenv("HOME"); home != nullptr && *home != '\0')
+    return fs::path(home) / ".cache" / "psikern";
   return {};
 }
 
@@ -32,7 +35,11 @@ fs::path file_of(const std::string& key) {
 }
 
 std::string key_of(const Program& program, int compute_capability) {
-  std::string key = "CUDA " + std::to_string(CUDART_VERSION) + " sm_" + std::to_string(compute_capability);
+  // Our version stands for NVRTC's options.
+  std::string key = "psikern, CUDA and GPU:";
+  for (const int number : {PSIKERN_VERSION_MAJOR, PSIKERN_VERSION_MINOR, PSIKERN_VERSION_PATCH,
+                           CUDART_VERSION, compute_capability})
+    key += " " + std::to_string(number);
   for (const Header& header : program.headers) key += " " + digest(header.text);
   return key + "\n" + program.source;
 }
@@ -67,7 +74,8 @@ void write_cached(const std::string& key, const std::string& cubin) {
 std::optional<std::string> cached_cubin(const Program& program, int compute_capability) {
   constexpr std::size_t most_in_memory = 64;
   static std::mutex mutex;
-  static std::map<std::string, std::string> recent;
+  // Never destroyed: plans may outlive static objects.
+  static auto& recent = *new std::map<std::string, std::string>;
   const std::string key = key_of(program, compute_capability);
   {
     const std::lock_guard<std::mutex> lock(mutex);
@@ -78,7 +86,8 @@ std::optional<std::string> cached_cubin(const Program& program, int compute_capa
     std::optional<Compiled> compiled = compile(program, compute_capability);
     if (!compiled) return std::nullopt;
     cubin = std::move(compiled->cubin);
-    write_cached(key, *cubin);
+    // Only within one major version of CUDA does every driver load what any NVRTC makes.
+    if (compiled->cuda_major == CUDART_VERSION / 1000) write_cached(key, *cubin);
   }
   const std::lock_guard<std::mutex> lock(mutex);
   if (recent.size() == most_in_memory) recent.clear();
