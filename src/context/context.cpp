@@ -89,6 +89,9 @@ void Context::release(const Block& block) noexcept {
   if (on_gpu())
     (void)guard("releasing scratch memory", [&] {
       const gpu::CurrentDevice current(device_.index);
+      // A graph may be replayed on any stream, and a stream that is being captured cannot be waited for.
+      if (block.captured || gpu::capturing(queue_))
+        return gpu::Fence({device_.index, nullptr, queue_.limits}).wait();
       gpu::synchronize(queue_);
     });
   allocator_.release(allocator_.user, block.data, block.bytes);
