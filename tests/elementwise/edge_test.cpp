@@ -99,7 +99,7 @@ TEST(Elementwise, RefusesBadArgumentsAndWritesNothing) {
       {"diagonals overlaps", [&] { psikern::get_diagonals(ctx, matrix, x.view().slice(0, 3, 2)); }},
       {"x overlaps itself", [&] { psikern::fill(ctx, test::repeated(x, 2), 0); }},
       {"x is read-only", [&] { psikern::fill(ctx, read_only, 0); }},
-      {"out is on",
+      {"x is on",
        [&] {
          psikern::fill(ctx, x.view().on({PSIKERN_DEVICE_CUDA, 7}), 0);
        }},
