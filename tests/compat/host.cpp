@@ -1,9 +1,8 @@
 #include "compat/host.hpp"
 
-#include <thread>
-
 #include "psikern/thread.hpp"
 #include "support/backend.hpp"
+#include "support/threads.hpp"
 
 namespace {
 
@@ -31,8 +30,4 @@ void host::download(const void* from, std::int64_t bytes, void* to) {
   psikern::detail::check(psikern_download(context().handle(), from, bytes, to));
 }
 
-void host::on_eight_threads(const std::function<void(int)>& body) {
-  std::vector<std::thread> threads(8);
-  for (int i = 0; i < 8; ++i) threads[i] = std::thread(body, i);
-  for (std::thread& thread : threads) thread.join();
-}
+void host::on_eight_threads(const std::function<void(int)>& body) { test::on_eight_threads(body); }

@@ -1,10 +1,9 @@
 #include "psikern/indexed.hpp"
 
-#include <thread>
-
 #include "support/backend.hpp"
 #include "support/placed.hpp"
 #include "support/sparse.hpp"
+#include "support/threads.hpp"
 
 namespace {
 
@@ -222,17 +221,13 @@ TEST(Indexed, LargeIndicesPast2To31) {
 TEST(Indexed, ThreadsShareAMap) {
   psikern::context ctx = test::make_context();
   const index_map map(ctx, Ints{1, 1, 0}, 2);
-  std::vector<std::thread> threads(8);
-  for (int i = 0; i < 8; ++i) {
-    threads[i] = std::thread([&map, i] {
-      psikern::context own = test::make_context();
-      buffer<double> y(own, 2);
-      psikern::scatter_add(own, map, i, buffer<double>(own, 3, {1, 2, 4}), y);
-      psikern::scatter_add(own, index_map(own, Ints{0}, 2), 1, buffer<double>(own, 1, {100}), y);
-      EXPECT_EQ(y.download(own), (Doubles{4.0 * i + 100, 3.0 * i}));
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
+  test::on_eight_threads([&map](int i) {
+    psikern::context own = test::make_context();
+    buffer<double> y(own, 2);
+    psikern::scatter_add(own, map, i, buffer<double>(own, 3, {1, 2, 4}), y);
+    psikern::scatter_add(own, index_map(own, Ints{0}, 2), 1, buffer<double>(own, 1, {100}), y);
+    EXPECT_EQ(y.download(own), (Doubles{4.0 * i + 100, 3.0 * i}));
+  });
 }
 
 TEST(Indexed, BadMapsAreRefused) {

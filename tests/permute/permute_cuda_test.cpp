@@ -1,8 +1,8 @@
-#include <thread>
 
 #include "permute/staged.hpp"
 #include "support/backend.hpp"
 #include "support/cuda.hpp"
+#include "support/threads.hpp"
 
 namespace test {
 namespace {
@@ -14,7 +14,7 @@ TEST(CudaPermute, EightThreadsOnTheirOwnStreams) {
   const Scenario common(PSIKERN_FLOAT64, {23, 9, 40}, {2, 0, 1});
   const psikern::permutation shared_plan(view<double>(nullptr, {23, 9, 40}), common.axes,
                                          view<double>(nullptr, {40, 23, 9}));
-  const auto work = [&](int seed) {
+  on_eight_threads([&](int seed) {
     const Stream stream;
     auto ctx = stream.context();
     Random random(seed);
@@ -26,10 +26,7 @@ TEST(CudaPermute, EightThreadsOnTheirOwnStreams) {
       EXPECT_TRUE(own.is_right());
       EXPECT_TRUE(same.is_right());
     }
-  };
-  std::vector<std::thread> threads(8);
-  for (int seed = 0; seed < 8; ++seed) threads[seed] = std::thread(work, seed);
-  for (std::thread& thread : threads) thread.join();
+  });
 }
 
 TEST(CudaPermute, GraphOutlivesItsPlansAndReplaysOnNewInput) {

@@ -1,7 +1,7 @@
 // Answers known in closed form, and identities that hold whatever the data.
-#include <thread>
 
 #include "planewave/fixture.hpp"
+#include "support/threads.hpp"
 
 namespace {
 
@@ -113,17 +113,12 @@ TEST(Identities, RepeatedRunsGiveTheSameBits) {
 TEST(Identities, ThreadsMayPlanTogetherAndShareAGrid) {
   psikern::context ctx = test::make_context();
   const psikern::grid shared(ctx, test::Scenario{}.box);
-  std::vector<std::thread> threads;
-  threads.reserve(8);
-  for (int seed = 0; seed < 8; ++seed) {
-    threads.emplace_back([&shared, seed] {
-      test::Fixture f(test::make_context({}, 1), seed);
-      f.sphere = test::make_sphere(shared, f.waves);
-      f.run();
-      EXPECT_TRUE(f.is_right());
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
+  test::on_eight_threads([&shared](int seed) {
+    test::Fixture f(test::make_context({}, 1), seed);
+    f.sphere = test::make_sphere(shared, f.waves);
+    f.run();
+    EXPECT_TRUE(f.is_right());
+  });
 }
 
 }  // namespace

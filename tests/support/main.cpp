@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "psikern/buffer.hpp"
 #include "support/backend.hpp"
 
 namespace {
@@ -23,6 +24,15 @@ void exclude(const std::string& pattern) {
   std::string filter = GTEST_FLAG_GET(filter);
   filter += (filter.find('-') == std::string::npos ? "-" : ":") + pattern;
   GTEST_FLAG_SET(filter, filter);
+}
+
+// CUDA cuts small blocks from pages that it maps and unmaps under a lock that all processes share. These keep
+// some pages mapped while the tests' own small arrays come and go.
+std::vector<psikern::buffer<char>> anchors() {
+  psikern::context ctx = test::make_context();
+  std::vector<psikern::buffer<char>> blocks;
+  for (int bytes = 256; bytes <= 1 << 20 && test::on_cuda(); bytes *= 2) blocks.emplace_back(ctx, bytes);
+  return blocks;
 }
 
 }  // namespace
@@ -53,5 +63,6 @@ int main(int argc, char** argv) {
     return 1;
   }
   exclude(test::on_cuda() ? "Cpu*" : "Cuda*");
+  const auto kept = anchors();
   return RUN_ALL_TESTS();
 }

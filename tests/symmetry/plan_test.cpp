@@ -1,8 +1,8 @@
-#include <thread>
 
 #include "reference.hpp"
 #include "support/backend.hpp"
 #include "support/placed.hpp"
+#include "support/threads.hpp"
 
 namespace test {
 namespace {
@@ -131,14 +131,10 @@ TEST(Plan, ThreadsShareOnePlanAndGetTheSameBits) {
   const psikern::symmetry shared = group.plan(ctx, miller);
   const Field field = Random(4).values<Wide>(4 * static_cast<Index>(miller.size()));
   std::vector<Field> results(8);
-  std::vector<std::thread> threads(results.size());
-  for (std::size_t i = 0; i < threads.size(); ++i) {
-    threads[i] = std::thread([&, i] {
-      auto own = make_context();
-      results[i] = symmetrized<Wide>(own, i % 2 == 0 ? shared : group.plan(own, miller), field, 4);
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
+  on_eight_threads([&](int i) {
+    auto own = make_context();
+    results[i] = symmetrized<Wide>(own, i % 2 == 0 ? shared : group.plan(own, miller), field, 4);
+  });
   for (const Field& result : results)
     EXPECT_TRUE(same_bits(result, symmetrized<Wide>(ctx, shared, field, 4)));
 }
