@@ -1,5 +1,6 @@
 // The planner, NVRTC and the kernel cache, none of which needs a GPU.
 #include <gtest/gtest.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -87,6 +88,32 @@ TEST_F(KernelCache, ReturnsOnlyWhatIsWhole) {
 TEST_F(KernelCache, ServesAnotherProcessThatHasNoCompiler) {
   const gpu::Program program = {"extern \"C\" __global__ void shared_on_disk() {}", {}};
   EXPECT_EXIT(_exit(gpu::cached_cubin(program, 90) ? 0 : 1), testing::ExitedWithCode(0), "");
+  setenv("PSIKERN_NVRTC", "libpsikern-no-such-library.so", 1);
+  EXPECT_TRUE(gpu::cached_cubin(program, 90).has_value());
+}
+
+// Whether a process finds the entry whole each time that it has written it, whoever else does so meanwhile.
+bool rewrites_safely(const gpu::Program& program) {
+  const std::string cubin(300000, 'c');
+  for (int turn = 0; turn < 20; ++turn) {
+    gpu::write_cached("key", cubin);
+    if (gpu::read_cached("key") != cubin) return false;
+  }
+  return gpu::cached_cubin(program, 90).has_value();
+}
+
+TEST_F(KernelCache, IsFilledBySeveralProcessesAtOnce) {
+  const gpu::Program program = {"extern \"C\" __global__ void contested() {}", {}};
+  std::vector<pid_t> children(6);
+  for (pid_t& child : children) {
+    if ((child = fork()) == 0) _exit(rewrites_safely(program) ? 0 : 1);
+  }
+  for (const pid_t child : children) {
+    int status = -1;
+    EXPECT_EQ(waitpid(child, &status, 0), child);
+    EXPECT_EQ(status, 0);
+  }
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), 2);
   setenv("PSIKERN_NVRTC", "libpsikern-no-such-library.so", 1);
   EXPECT_TRUE(gpu::cached_cubin(program, 90).has_value());
 }

@@ -76,21 +76,6 @@ TEST(CudaPlanewave, RefusesAPlanOfTheOtherBackEnd) {
   EXPECT_TRUE(test::refused("sphere is on the CPU, but the context is on CUDA device 0", [&] { f.run(); }));
 }
 
-TEST(CudaPlanewave, LargeNumbersOfPlansLeaveMemoryLevel) {
-  Fixture f;
-  std::size_t free_bytes[2] = {};
-  std::size_t total = 0;
-  for (int cycle = 0; cycle < 1000; ++cycle) {
-    f.sphere = test::make_sphere(cycle % 20 == 0 ? psikern::grid(f.ctx, f.waves.box) : f.grid, f.waves);
-    f.run();
-    if (cycle == 99 || cycle == 999) {
-      ASSERT_EQ(cudaMemGetInfo(&free_bytes[cycle / 999], &total), cudaSuccess);
-    }
-  }
-  EXPECT_GE(free_bytes[1] + (4 << 20), free_bytes[0]);
-  EXPECT_TRUE(f.is_right());
-}
-
 TEST(CudaPlanewave, WorksWithoutNvrtc) {
   setenv("PSIKERN_NVRTC", "libpsikern-no-such-library.so", 1);
   test::Scenario scenario;

@@ -44,6 +44,9 @@ class Graph {
   Graph& operator=(const Graph&) = delete;
 
   void replay() const { EXPECT_EQ(cudaGraphLaunch(executable_, stream_), cudaSuccess); }
+  void replay(const Stream& other) const {
+    EXPECT_EQ(cudaGraphLaunch(executable_, other.get()), cudaSuccess);
+  }
 
  private:
   cudaStream_t stream_;
