@@ -80,10 +80,11 @@ psikern_status psikern_clear(psikern_context* context, int64_t bytes, void* bloc
   });
 }
 
+#define PSK_QUOTE(number) #number
+#define PSK_DOTTED(major, minor, patch) PSK_QUOTE(major) "." PSK_QUOTE(minor) "." PSK_QUOTE(patch)
+
 const char* psikern_version(void) {
-  static const std::string text = to_text(PSIKERN_VERSION_MAJOR) + "." + to_text(PSIKERN_VERSION_MINOR) +
-                                  "." + to_text(PSIKERN_VERSION_PATCH);
-  return text.c_str();
+  return PSK_DOTTED(PSIKERN_VERSION_MAJOR, PSIKERN_VERSION_MINOR, PSIKERN_VERSION_PATCH);
 }
 
 psikern_status psikern_cuda_device_count(int32_t* count) {

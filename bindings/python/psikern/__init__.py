@@ -22,6 +22,7 @@ from psikern._bands import (
     band_precondition_teter,
     band_residual,
 )
+from psikern._blas import gemm
 from psikern._density import (
     accumulate_grid_density,
     accumulate_grid_off_diagonal,
@@ -35,7 +36,6 @@ from psikern._elementwise import (
     copy,
     divide,
     fill,
-    gemm,
     get_diagonals,
     linear_combination,
     multiply,

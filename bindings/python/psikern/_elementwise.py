@@ -1,6 +1,5 @@
-"""Operations that treat each element by itself, and the matrix product."""
+"""Operations that treat each element by itself."""
 
-from psikern._arguments import require_out
 from psikern._core import run
 from psikern._frameworks import A, Array, is_complex, new_array, shape_of
 
@@ -79,15 +78,3 @@ def axpy(x: Array, y: Array, *, alpha: complex = 1.0) -> None:
 def axpby(x: Array, y: Array, *, alpha: complex = 1.0, beta: complex = 1.0) -> None:
     """In place: ``y = alpha * x + beta * y``, both of one shape and type. ``beta=0`` never reads `y`."""
     run("axpby", alpha, x, beta, y)
-
-
-def gemm(a: A, b: A, *, alpha: complex = 1.0, beta: complex = 0.0, out: A | None = None) -> A:
-    """``out = alpha * a @ b + beta * out``, for matrices of one type, through BLAS or cuBLAS.
-
-    Transposed and `conjugated` views need no copy. ``beta=0`` never reads `out`, which overlaps no input.
-    """
-    if out is None:
-        require_out("gemm", beta)
-        out = new_array(a, shape_of(a)[:1] + shape_of(b)[-1:])
-    run("gemm", alpha, a, b, beta, out)
-    return out
