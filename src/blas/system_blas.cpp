@@ -6,7 +6,8 @@
 namespace psk::blas {
 
 // On a little-endian machine a 64-bit integer below 2^31 is also a valid 32-bit one. So the calls stay right
-// in a program that brings a BLAS with 64-bit integers under the same names.
+// in a program that brings a BLAS with 64-bit integers under the same names. The last two arguments are the
+// lengths that Fortran passes unseen with its strings.
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 using FortranGemm = void(const char* op_a, const char* op_b, const Index* m, const Index* n, const Index* k,
                          const void* alpha, const void* a, const Index* lda, const void* b, const Index* ldb,
