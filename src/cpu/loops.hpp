@@ -7,11 +7,12 @@
 #pragma GCC optimize("no-tree-pre", "no-trapping-math")
 #endif
 
-#include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "core/functor.hpp"
 #include "cpu/launch.hpp"
+#include "cpu/prefetch.hpp"
 #include "cpu/rows.hpp"
 #include "cpu/target.hpp"
 
@@ -30,18 +31,6 @@ struct Cursor {
   Index stride;
   RealOf<T> conj_sign;
 
-  // Speeds up a loop over one array by a tenth or more, but slows one over three. The address may lie beyond
-  // the array, so it is formed as an integer.
-  PSK_FN void prefetch() const {
-    constexpr std::size_t ahead = 2048;
-    constexpr std::size_t line = 64;
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(at) + ahead;
-    for (std::size_t offset = 0; offset < block * sizeof(T); offset += line) {
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(address + offset));  // NOLINT(performance-no-int-to-ptr)
-    }
-  }
-
   // A repeated value is spread over `spare`, so that one loop serves the strides 0 and 1.
   PSK_FN Cursor in_blocks(void* spare) const {
     if (O::written || stride != 0) return *this;
@@ -57,10 +46,16 @@ PSK_FN void run_lane(Step& step, int lane, Index index, const Cursor<O>&... curs
   step(lane, Element<O>(cursors.at + (Dense ? index : index * cursors.stride), cursors.conj_sign)...);
 }
 
+// A prefetch speeds up a loop over one array by a tenth or more, and one that only reads complex floats,
+// whose shuffles hold its loads back, by 15 to 35%. It slows other loops over two or three arrays.
+template <class... O>
+constexpr bool prefetches = sizeof...(O) == 1 || (!(O::written || ...) &&
+                                                  (std::is_same_v<typename O::Type, Complex<float>> || ...));
+
 template <class Step, class... O>
 PSK_FN void run_blocks(Step& step, Index blocks, Cursor<O>... cursors) {
   for (Index done = 0; done < blocks; ++done) {
-    if constexpr (sizeof...(O) == 1) (cursors.prefetch(), ...);
+    if constexpr (prefetches<O...>) (prefetch<block * sizeof(typename O::Type)>(cursors.at, 2048), ...);
 #pragma omp simd
     for (int lane = 0; lane < block; ++lane) run_lane<true>(step, lane, lane, cursors...);
     ((cursors.at += cursors.stride * block), ...);

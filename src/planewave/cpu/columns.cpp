@@ -1,6 +1,7 @@
 // The z pass, between coefficients and slabs.
 #include <cstring>
 
+#include "cpu/prefetch.hpp"
 #include "cpu/transpose.hpp"
 #include "planewave/cpu/workspace.hpp"
 
@@ -173,9 +174,7 @@ class Columns : Workspace<Real> {
   }
 
   static PSK_FN void prefetch_next_group(const Element* group) {
-    PSK_UNROLL
-    for (std::size_t byte = 0; byte < lanes * sizeof(Element); byte += 64)
-      __builtin_prefetch(reinterpret_cast<const char*>(group + lanes) + byte);
+    cpu::prefetch<lanes * sizeof(Element)>(group, lanes * sizeof(Element));
   }
 
   // Between a column in each lane and a plane in each lane.

@@ -2,6 +2,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "cpu/prefetch.hpp"
 #include "cpu/target.hpp"
 #include "planewave/butterfly.hpp"
 #include "planewave/cpu/line.hpp"
@@ -42,8 +43,7 @@ struct Inputs {
 // them between butterflies gains 6 to 30%; asking for a whole line at once gains nothing.
 template <class T>
 PSK_FN void prefetch_neighbour(const T& element) {
-  for (std::size_t byte = 0; byte < sizeof(T); byte += 64)
-    __builtin_prefetch(reinterpret_cast<const char*>(&element + 1) + byte);
+  cpu::prefetch<sizeof(T)>(&element, sizeof(T));
 }
 
 template <class T>
