@@ -1,3 +1,4 @@
+#include "cpu/prefetch.hpp"
 #include "cpu/target.hpp"
 #include "cpu/threads.hpp"
 #include "density/points.hpp"
@@ -33,14 +34,30 @@ class Sweep {
     if constexpr (How == Packing::strided) {
       for (Index i = 0; i < count; ++i) add_point(i);
     } else {
+      Index done = 0;
+      for (; prefetches && done + block <= count; done += block) {
+        prefetch(done);
 #pragma omp simd
-      for (Index i = 0; i < count; ++i) add_point(i);
+        for (int i = 0; i < block; ++i) add_point(done + i);
+      }
+#pragma omp simd
+      for (Index i = done; i < count; ++i) add_point(i);
     }
   }
 
  private:
   using Band = typename Term::Band;
   using Sum = typename Term::Sum;
+
+  // Complex double bands gain up to 12% from a prefetch 512 bytes ahead; the others gain nothing.
+  static constexpr bool prefetches = std::is_same_v<Band, Complex<double>>;
+  static constexpr int block = 8;  // points between prefetches, which fill the widest register with sums
+
+  PSK_FN void prefetch(Index i) const {
+    PSK_UNROLL
+    for (int stream = 0; stream < Bands * Term::inputs; ++stream)
+      cpu::prefetch<block * sizeof(Band)>(in_[stream / Term::inputs][stream % Term::inputs] + i, 512);
+  }
 
   PSK_FN Index offset(int operand, Index i) const {
     if (How == Packing::strided) return i * stride_[operand];
