@@ -42,6 +42,19 @@ TEST_P(LargeSweep, TakesEveryLength) {
   }
 }
 
+// The widest lines whose zeros a first stage skips, with various radices.
+TEST(CpuLengths, TakeLinesThatAreExactlyHalfFull) {
+  test::Scenario scenario;
+  scenario.bands = 1;
+  scenario.outline = test::Outline::half_box;
+  for (const Index n : {18, 32, 36, 48, 50, 54, 64, 96, 100, 128, 144, 200, 256}) {
+    for (const test::Triple& box : {test::Triple{n, 2, 1}, test::Triple{2, 3, n}}) {
+      scenario.box = box;
+      test::check(psikern::kernel::density, scenario);
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Lengths, LargeSweep, testing::Range(0, shares));
 
 }  // namespace

@@ -35,6 +35,8 @@ void sum_along_all(Values& data, const Triple& box, int sign) {
 }
 
 bool belongs(const Triple& box, const Triple& h, Outline outline, const std::array<double, 3>& shift) {
+  if (outline == Outline::half_box)
+    return 4 * std::abs(h[0]) <= box[0] && 4 * std::abs(h[1]) <= box[1] && 4 * std::abs(h[2]) <= box[2];
   double radius = 0;
   for (int axis = 0; axis < 3; ++axis) {
     radius += std::pow(

@@ -26,6 +26,7 @@ Values project_on_waves(const Waves& waves, const Values& fields);
 
 enum class Outline {
   ball,        // an ellipsoid spanning half of each axis, shifted a little as by a k-point
+  half_box,    // every index up to a quarter of each axis, either way
   ragged,      // a random part of the same, with holes
   off_centre,  // a random part of a block away from the origin, with indices beyond the box
   whole_box
