@@ -30,8 +30,7 @@ void launch_tiles(const Form& form, const gpu::Queue& queue) {
   const TileShape shape = TileShape::of(form.job.slots, Depth);
   const auto blocks = static_cast<unsigned>(ceil_div(form.job.classes, shape.classes));
   const gpu::Dim3 threads(shape.slots, shape.classes / Depth);
-  gpu::launch(queue, tiles<Form, Depth>, {blocks, threads, shape.shared_bytes(sizeof(typename Form::Values))},
-              form, shape);
+  gpu::launch(queue, tiles<Form, Depth>, {blocks, threads, shape.shared_bytes<Form>()}, form, shape);
 }
 
 }  // namespace
@@ -44,7 +43,8 @@ void run_on_gpu(const Job& job, const gpu::Queue& queue) {
     if (job.slots > max_tile_slots) {
       const auto blocks = static_cast<unsigned>(ceil_div(job.classes, gpu::warp_size));
       gpu::launch(queue, thread_per_class<Form>, {blocks, gpu::warp_size}, form);
-    } else if (job.classes * job.slots < slots_per_multiprocessor * queue.limits->multiprocessors) {
+    } else if (job.classes * job.slots < slots_per_multiprocessor * queue.limits->multiprocessors ||
+               TileShape::of(job.slots, max_depth<Form>).template shared_bytes<Form>() > max_tile_bytes) {
       launch_tiles<Form, 1>(form, queue);
     } else {
       launch_tiles<Form, max_depth<Form>>(form, queue);

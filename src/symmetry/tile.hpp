@@ -1,17 +1,28 @@
 // A GPU block's work, in phases between barriers: a few whole classes, with a thread for each slot.
 #pragma once
 
+#include <utility>
+
 #include "symmetry/average.hpp"
 
 namespace psk::symmetry {
 
-// A thread compares its position with all of its class, so larger classes go to Average::run_class.
+// Larger classes go to Average::run_class.
 constexpr int max_tile_slots = 512;
 
-// How many classes a thread may serve. Four values for each thread keep a block within 48 KiB of shared
-// memory.
+constexpr int max_tile_bytes = 48 << 10;
+
+// How many classes a thread may serve, where that stays within max_tile_bytes.
 template <class Form>
 constexpr int max_depth = 4 / Form::components;
+
+// Slots that name the same position find each other through a hash table, with a bucket for each slot.
+struct Link {
+  int bucket;  // the slot that entered this bucket last
+  int position;
+  short in_bucket;  // the slot that entered this slot's bucket before it
+  short repeat;     // the next higher slot with this slot's position
+};
 
 struct TileShape {
   int slots;
@@ -22,12 +33,11 @@ struct TileShape {
     return {static_cast<int>(slots), depth * static_cast<int>(larger<Index>(1, threads / slots))};
   }
 
-  // Positions are compared four at a time.
-  PSK_FN int pitch() const { return round_up(slots, 4); }
-
-  // The positions (classes, pitch), then the cells (classes, components, slots + 1).
-  int shared_bytes(int bytes_per_slot) const {
-    return classes * (pitch() * static_cast<int>(sizeof(int)) + (slots + 1) * bytes_per_slot);
+  // The cells (classes, components, slots + 1), then the links (classes, slots).
+  template <class Form>
+  int shared_bytes() const {
+    return classes * static_cast<int>((slots + 1) * sizeof(typename Form::Values) +
+                                      (Form::phased ? slots * sizeof(Link) : 0));
   }
 };
 
@@ -43,8 +53,8 @@ class TileThread {
         classes_(static_cast<int>(smaller<Index>(shape.classes, form.job.classes - first_class_))),
         row_(row),
         slot_(slot),
-        positions_(static_cast<int*>(shared)),
-        cells_(reinterpret_cast<T*>(positions_ + Index{shape.classes} * shape.pitch())) {}
+        cells_(static_cast<T*>(shared)),
+        links_(reinterpret_cast<Link*>(cell(shape.classes, 0, 0))) {}
 
   // Each loop issues its loads before the next one waits for any.
   PSK_FN void gather() {
@@ -64,11 +74,16 @@ class TileThread {
     PSK_UNROLL
     for (int d = 0; d < Depth; ++d) {
       put(own(d), slot_, position_[d] != nowhere ? form_.term(slot_, phase_[d], x[d]) : Values{});
-      if constexpr (Form::phased) record_position(own(d), position_[d]);
+      if constexpr (Form::phased) link(own(d), slot_) = {none, position_[d], none, none};
     }
   }
 
   PSK_FN void sum() const {
+    PSK_UNROLL
+    for (int d = 0; d < Depth; ++d) {
+      if (Form::phased && position_[d] != nowhere)
+        link(own(d), slot_).in_bucket = static_cast<short>(exchange(bucket(own(d), position_[d]), slot_));
+    }
     const int threads = shape_.slots * shape_.classes / Depth;
     for (int line = first_line(); line < lines(); line += threads) {
       const Real count = line == first_line() ? count_ : count_of(line);
@@ -85,24 +100,29 @@ class TileThread {
     }
   }
 
-  PSK_FN void spread() const {
+  PSK_FN void spread() {
     PSK_UNROLL
     for (int d = 0; d < Depth; ++d) {
       if (position_[d] == nowhere) continue;
       const Values means = get(own(d), shape_.slots);
       if constexpr (Form::phased) {
         put(own(d), slot_, form_.share(slot_, phase_[d], means));
+        find_repeats(d);
       } else {
         form_.store(position_[d], means);
       }
     }
   }
 
-  // Phased forms only.
+  // Phased forms only. The first slot that names a position stores the shares of all that do.
   PSK_FN void merge() const {
     PSK_UNROLL
     for (int d = 0; d < Depth; ++d) {
-      if (position_[d] != nowhere) store_shares(own(d), position_[d]);
+      if (!first_[d]) continue;
+      Values total = get(own(d), slot_);
+      for (int j = link(own(d), slot_).repeat; j != none; j = link(own(d), j).repeat)
+        Form::add(total, get(own(d), j));
+      form_.store(position_[d], total);
     }
   }
 
@@ -110,12 +130,9 @@ class TileThread {
   using T = typename Form::Element;
   using Real = typename Form::Real;
   using Values = typename Form::Values;
-  struct Four {
-    int at[4];
-  };
 
   static constexpr int nowhere = -1;
-  static constexpr int slots_per_mask = 16;
+  static constexpr int none = max_tile_slots;  // no slot
 
   // A line of cells is one component of one class.
   PSK_FN int lines() const { return classes_ * Form::components; }
@@ -125,7 +142,7 @@ class TileThread {
   }
 
   PSK_FN int own(int d) const { return row_ * Depth + d; }
-  PSK_FN int* positions(int c) const { return positions_ + Index{c} * shape_.pitch(); }
+  PSK_FN Link& link(int c, int j) const { return links_[c * shape_.slots + j]; }
 
   PSK_FN T* cell(int c, int a, int j) const {
     return cells_ + ((c * Form::components + a) * (shape_.slots + 1) + j);
@@ -143,44 +160,38 @@ class TileThread {
     for (int a = 0; a < Form::components; ++a) store_natural(cell(c, a, j), values.at[a]);
   }
 
-  PSK_FN void record_position(int c, int position) const {
-    positions(c)[slot_] = position;
-    if (slot_ != 0) return;
-    for (int j = shape_.slots; j % 4 != 0; ++j) positions(c)[j] = nowhere;
+  // Fibonacci hashing, since the positions of a class differ by regular steps.
+  PSK_FN int& bucket(int c, int position) const {
+    const unsigned hash = static_cast<unsigned>(position) * 0x9E3779B9U >> 16;
+    return link(c, static_cast<int>(hash * shape_.slots >> 16)).bucket;
   }
 
-  // Bit i says whether slot first + i names the position.
-  PSK_FN unsigned matches(int c, int first, int position) const {
-    unsigned mask = 0;
-    PSK_UNROLL
-    for (int j = 0; j < slots_per_mask; j += 4) {
-      if (first + j >= shape_.slots) continue;
-      const Four four = load_natural(reinterpret_cast<const Four*>(positions(c) + first + j));
-      PSK_UNROLL
-      for (int i = 0; i < 4; ++i) mask |= four.at[i] == position ? 1U << (j + i) : 0;
-    }
-    return mask;
-  }
-
-  PSK_FN static int lowest_bit(unsigned mask) {
+  PSK_FN static int exchange(int& place, int value) {
 #ifdef __CUDA_ARCH__
-    return __ffs(mask) - 1;
+    return atomicExch(&place, value);
 #else
-    return __builtin_ctz(mask);
+    return std::exchange(place, value);
 #endif
   }
 
-  // The first slot that names a position stores the shares of all that do.
-  PSK_FN void store_shares(int c, int position) const {
-    Values total = get(c, slot_);
-    bool first_slot = true;
-    for (int first = 0; first < shape_.slots && first_slot; first += slots_per_mask) {
-      unsigned mask = matches(c, first, position);
-      if (first == slot_ - slot_ % slots_per_mask) mask ^= 1U << slot_ % slots_per_mask;
-      first_slot = mask == 0 || first + lowest_bit(mask) > slot_;
-      for (; mask != 0 && first_slot; mask &= mask - 1) Form::add(total, get(c, first + lowest_bit(mask)));
+  // The order within a bucket differs from run to run, but what this finds in it does not.
+  PSK_FN void find_repeats(int d) {
+    const int c = own(d);
+    const int last = shape_.slots - 1;
+    // Within a run of one position there is nothing to search for. The class of G = 0 is one run.
+    const bool in_run = link(c, larger(slot_ - 1, 0)).position == position_[d] &&
+                        link(c, smaller(slot_ + 1, last)).position == position_[d];
+    int repeat = in_run && slot_ < last ? slot_ + 1 : none;
+    bool first = !in_run || slot_ == 0;
+    for (int j = in_run ? none : bucket(c, position_[d]); j != none;) {
+      const bool same = link(c, j).position == position_[d];
+      const int next = link(c, j).in_bucket;
+      first &= !(same & (j < slot_));
+      repeat = same & (j > slot_) ? smaller(repeat, j) : repeat;
+      j = next;
     }
-    if (first_slot) form_.store(position, total);
+    first_[d] = first;
+    link(c, slot_).repeat = static_cast<short>(repeat);
   }
 
   const Form& form_;
@@ -189,11 +200,12 @@ class TileThread {
   int classes_;  // the last block may have fewer than its shape
   int row_;
   int slot_;
-  int* positions_;
   T* cells_;
+  Link* links_;
   int position_[Depth] = {};
   T phase_[Depth] = {};
-  Real count_ = 0;  // of the first line, loaded early
+  bool first_[Depth] = {};  // no lower slot names the position
+  Real count_ = 0;          // of the first line, loaded early
 };
 
 }  // namespace psk::symmetry

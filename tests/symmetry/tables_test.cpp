@@ -58,6 +58,12 @@ TEST(Tables, RepeatedSlotsAddUpOrCancel) {
   EXPECT_EQ(symmetrized<Wide>(tables, Form::phased, {1, 2, 5, 7}), (Field{{0.5, 1}, {1, -0.5}, 0, 7}));
 }
 
+// The mean is 1, and only in slot order do the shares of position 0 add up to 8.
+TEST(Tables, RepeatsAddUpInSlotOrderBothApartAndInRuns) {
+  const Tables tables = {8, {0, 1, 0, 0, 0, 1, 1, 0}, {1}, {1, 1, 0x1p60, 2, -0x1p60, 1, 2, 8}, {}};
+  EXPECT_EQ(symmetrized<Wide>(tables, Form::phased, {0, 2}), (Field{8, 4}));
+}
+
 TEST(Tables, QuarterTurnsOfTheSpin) {
   Tables tables = {4, {0, 1, 2, 3, 4, 4, 4, 4}, {1, 4}, Field(8, 1), {}};
   for (const auto& [c, s] : {std::pair(1.0, 0.0), {0, 1}, {-1, 0}, {0, -1}}) {
@@ -98,10 +104,10 @@ TEST(Tables, AnyLayout) {
   for (const Layout layout : all_layouts) expect_formulas(random_tables(random, 50, 6), 350, layout);
 }
 
-// Enough slots for a GPU's threads to take several each.
+// Enough slots for a GPU's threads to take several each, except at 500, where those would not fit a block.
 TEST(Tables, HundredsOfThousandsOfSlots) {
   Random random(4);
-  for (const Index slots : {3, 200}) {
+  for (const Index slots : {3, 200, 500}) {
     const Index classes = 600000 / slots + 1;
     const Tables tables = random_tables(random, classes, slots);
     const Field field = random.values<Wide>(classes * (slots + 1));

@@ -11,8 +11,8 @@ using namespace psk::symmetry;
 template <class Kernel, int Depth = max_depth<Kernel>>
 void run_blocks(const Kernel& kernel) {
   const TileShape shape = TileShape::of(kernel.job.slots, Depth);
-  const int bytes = shape.shared_bytes(sizeof(typename Kernel::Values));
-  EXPECT_LE(bytes, 48 << 10);
+  const int bytes = shape.shared_bytes<Kernel>();
+  EXPECT_LE(TileShape::of(kernel.job.slots, 1).template shared_bytes<Kernel>(), max_tile_bytes);
   for (Index block = 0; block * shape.classes < kernel.job.classes; ++block) {
     constexpr char canary = 0x7f;
     std::vector<char> shared(bytes + 1, canary);
