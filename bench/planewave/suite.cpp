@@ -179,7 +179,7 @@ class Rows {
     const Work complex = our_work(bands_, expected_);
     ours_.clear(ctx_);
     expected_.clear(ctx_);
-    work();
+    const double first_call = run_.time_once(work);  // which on a GPU compiles the kernels
     complex();
     run_.measure({title_ + ", " + form,
                   name_,
@@ -189,7 +189,7 @@ class Rows {
                   static_cast<double>(bands_),
                   error(),
                   allowed,
-                  {}});
+                  {{"first call, s", first_call}}});
   }
 
   void in_single_precision() {

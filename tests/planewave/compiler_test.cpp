@@ -45,9 +45,11 @@ TEST(Compiler, CompilesAFewBoxes) {
       {shapes({72, 72, 72}, Kernel::to_grid, turing), turing},
       {shapes({1, 1, 1}, Kernel::to_sphere, turing), turing}};
   for (const auto& [candidates, limits] : cases) {
-    const auto compiled = gpu::compile(program_of(candidates.at(0).shape), limits.compute_capability);
-    ASSERT_TRUE(compiled.has_value());
-    EXPECT_EQ(compiled->cubin.substr(1, 3), "ELF");
+    for (const Pass pass : {Pass::columns, Pass::planes}) {
+      const auto compiled = gpu::compile(program_of(candidates.at(0).shape, pass), limits.compute_capability);
+      ASSERT_TRUE(compiled.has_value());
+      EXPECT_EQ(compiled->cubin.substr(1, 3), "ELF");
+    }
   }
 }
 

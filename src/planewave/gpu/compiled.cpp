@@ -3,13 +3,15 @@
 namespace psk::planewave {
 
 CompiledKernels::CompiledKernels(const Context& context, const Shape& chosen, bool pruned,
-                                 const std::string& cubin)
+                                 const std::string& column_cubin, const std::string& plane_cubin)
     : FusedKernels(context, chosen, pruned, context.queue().limits->multiprocessors),
-      module_(context.queue(), cubin),
+      column_module_(context.queue(), column_cubin),
+      plane_module_(context.queue(), plane_cubin),
       columns_forward_(
-          module_.function("columns_forward", shape.column_threads, shape.column_shared_bytes())),
-      planes_(module_.function("planes", shape.plane_threads, shape.plane_shared_bytes())),
-      columns_back_(module_.function("columns_back", shape.column_threads, shape.column_shared_bytes())) {}
+          column_module_.function("columns_forward", shape.column_threads, shape.column_shared_bytes())),
+      planes_(plane_module_.function("planes", shape.plane_threads, shape.plane_shared_bytes())),
+      columns_back_(
+          column_module_.function("columns_back", shape.column_threads, shape.column_shared_bytes())) {}
 
 void CompiledKernels::launch_columns(const Context& context, bool back, Index blocks,
                                      const ColumnArguments& arguments) const {

@@ -1,4 +1,5 @@
-// The program that NVRTC compiles, after a definition of Config.
+// The program that NVRTC compiles, after a definition of Config. It has the planes if PSK_PLANES is defined,
+// and otherwise the columns.
 #include "planewave/gpu/column_kernels.hpp"
 #include "planewave/gpu/plane_kernel.hpp"
 
@@ -34,6 +35,8 @@ struct DeviceBlock {
 
 extern __shared__ __align__(16) char shared[];
 
+#ifndef PSK_PLANES
+
 // A template, so that a program pays only for the passes that it has.
 template <class C, bool Back>
 __device__ __forceinline__ void run_columns(const ColumnArguments& arguments) {
@@ -56,6 +59,8 @@ extern "C" __global__ void __launch_bounds__(Config::shape().column_threads, Con
   run_columns<Config, true>(arguments);
 }
 
+#else
+
 extern "C" __global__ void __launch_bounds__(Config::shape().plane_threads, Config::shape().plane_blocks)
     planes(const __grid_constant__ PlaneArguments arguments) {
   constexpr Shape shape = Config::shape();
@@ -63,5 +68,7 @@ extern "C" __global__ void __launch_bounds__(Config::shape().plane_threads, Conf
   DeviceBlock block;
   Plane<Config>(arguments, blockIdx.x, shared).run(block);
 }
+
+#endif
 
 }  // namespace psk::planewave

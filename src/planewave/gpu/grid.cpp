@@ -1,5 +1,6 @@
 // A grid on a GPU: compiles each kernel when it is first needed, and picks the path of a job.
 #include <atomic>
+#include <future>
 
 #include "gpu/kernel_cache.hpp"
 #include "planewave/gpu/compiled.hpp"
@@ -79,8 +80,14 @@ class GpuGrid : public Grid {
     const std::vector<Candidate> candidates = candidate_shapes(box, kernel, pruned, limits);
     if (candidates.empty()) return nullptr;
     const Shape& shape = candidates.front().shape;
-    const std::optional<std::string> cubin = gpu::cached_cubin(program_of(shape), limits.compute_capability);
-    return cubin ? std::make_unique<CompiledKernels>(context, shape, pruned, *cubin) : nullptr;
+    const auto cubin_of = [&](Pass pass) {
+      return gpu::cached_cubin(program_of(shape, pass), limits.compute_capability);
+    };
+    auto meanwhile = std::async(cubin_of, Pass::columns);
+    const std::optional<std::string> planes = cubin_of(Pass::planes);
+    const std::optional<std::string> columns = meanwhile.get();
+    if (!planes || !columns) return nullptr;
+    return std::make_unique<CompiledKernels>(context, shape, pruned, *columns, *planes);
   }
 
   bool fusable_;

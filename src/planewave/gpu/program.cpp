@@ -19,7 +19,7 @@ std::string initializer_of(const GpuLine& line) {
 
 }  // namespace
 
-gpu::Program program_of(const Shape& shape) {
+gpu::Program program_of(const Shape& shape, Pass pass) {
   std::string source = "#include \"planewave/gpu/shape.hpp\"\nstruct Config {\n  using Real = ";
   source += shape.real_bytes == 4 ? "float" : "double";
   source += ";\n  static constexpr psk::planewave::Shape shape() {\n    return {psk::planewave::Kernel{";
@@ -27,7 +27,8 @@ gpu::Program program_of(const Shape& shape) {
   for (const GpuLine& line : shape.line) source += initializer_of(line);
   source += "}, " + listed({shape.pitch, shape.plane_threads, shape.plane_blocks, shape.tile_columns,
                             shape.column_threads, shape.column_blocks});
-  source += "};\n  }\n};\n#include \"planewave/gpu/entry_points.cuh\"\n";
+  source += pass == Pass::planes ? "};\n  }\n};\n#define PSK_PLANES\n" : "};\n  }\n};\n";
+  source += "#include \"planewave/gpu/entry_points.cuh\"\n";
   return {source, kernel_headers()};
 }
 
