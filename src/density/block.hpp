@@ -40,9 +40,17 @@ struct Tuning {
 template <class Term, int Bytes = Term::inputs * sizeof(typename Term::Band)>
 using FewBands = Tuning<smaller(32 / Bytes, 4), Bytes == 4 ? 2 : 1, true, false>;
 
+// Where bands and sums are floats, loads are narrowest and registers to spare, so more are kept in flight.
+template <class Term>
+constexpr bool narrow = sizeof(typename Term::Band) == 4 && sizeof(typename Term::Sum) == 4;
+
+template <class Term>
+constexpr int many_bands = 8 / Term::inputs;
+
 // 128 bytes in flight, so that the last blocks of a launch still fill the memory system.
 template <class Term>
-using ManyBands = Tuning<16 / sizeof(typename Term::Band), 8 / Term::inputs, true, true>;
+using ManyBands =
+    Tuning<16 / sizeof(typename Term::Band), (narrow<Term> ? 2 : 1) * many_bands<Term>, true, true>;
 
 using AnyLayout = Tuning<1, 4, false, true>;
 
@@ -214,7 +222,7 @@ void with_blocks(const Job& job, const Layout& layout, Index wanted_threads, Run
   if (points.paired)
     dense = dense && is_natural(reinterpret_cast<Complex<typename Term::Sum>*>(layout.data[0]));
   if (!dense) return start(AnyLayout{}, layout);
-  if (job.bands < ManyBands<Term>::bands) return start(FewBands<Term>{}, points);
+  if (job.bands < many_bands<Term>) return start(FewBands<Term>{}, points);
   start(ManyBands<Term>{}, points);
 }
 

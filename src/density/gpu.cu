@@ -30,7 +30,7 @@ void run_on_gpu(const Job& job, const Layout& layout, const gpu::Queue& queue) {
   const Index wanted_threads = Index{wanted_threads_per_multiprocessor} * queue.limits->multiprocessors;
   with_term(job, [&](auto term) {
     using Term = decltype(term);
-    with_blocks<Term>(job, layout, wanted_threads,
+    with_blocks<Term>(job, layout, (narrow<Term> ? 4 : 1) * wanted_threads,
                       [&](auto tuning, const auto& grid, const BlockShape& shape, Index blocks) {
                         const gpu::Dim3 threads(shape.lanes, shape.teams);
                         gpu::launch(queue, accumulate<Term, decltype(tuning)>,
