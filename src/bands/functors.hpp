@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "bands/division.hpp"
 #include "elementwise/functors.hpp"
 #include "reduce/functors.hpp"
 
@@ -81,10 +82,13 @@ struct SumOfSquares {
   PSK_FN void operator()(Total& total, T x) const { add_term(total, norm(x)); }
 };
 
+// Between these bounds no square has overflowed, and those that have underflowed do not count.
+PSK_FN bool is_ordinary(Sums<1> squares) { return 0x1p-900 < squares.part[0] && squares.part[0] < 0x1p900; }
+
 template <class T>
 struct TeterPreconditioner {
   using R = RealOf<T>;
-  using Operands = OperandList<InOut<T>, In<R>, In<R>>;
+  using Operands = OperandList<InOut<T>, In<R>, Steady<R>>;
 
   // Multiplied through by e^4, with x = t / e, which leaves one division; scaled so that no power overflows.
   PSK_FN void operator()(T& residual, R kinetic, R energy) const {
@@ -94,32 +98,32 @@ struct TeterPreconditioner {
     const R e = scale * nonzero;
     const R t2 = t * t;
     const R p = e * (((27 * e + 18 * t) * e + 12 * t2) * e + 8 * t2 * t);
-    residual = p / (p + 16 * t2 * t2) * residual;
+    residual = ratio(p, p + 16 * t2 * t2) * residual;
   }
 };
 
 template <class T>
 struct KineticPreconditioner {
   using R = RealOf<T>;
-  using Operands = OperandList<InOut<T>, In<R>, In<R>>;
+  using Operands = OperandList<InOut<T>, In<R>, Steady<R>>;
   PSK_FN void operator()(T& residual, R kinetic, R energy) const {
     const R e = kinetic == 0 ? R{1} : energy;
-    residual = e / (e + kinetic) * residual;
+    residual = ratio(e, e + kinetic) * residual;
   }
 };
 
 template <class T>
 struct DiagonalPreconditioner {
   using R = RealOf<T>;
-  using Operands = OperandList<InOut<T>, In<R>, In<R>, In<R>>;
+  using Operands = OperandList<InOut<T>, In<R>, In<R>, Steady<R>>;
   bool has_overlap;
 
   // With d = x - 1 and w = sqrt(1 + d^2) + |d| the divisor is 1 + w / 2, or 1 + 1 / (2 w) for negative d,
   // where the plain formula cancels.
   PSK_FN void operator()(T& residual, R h, R s, R energy) const {
     const R d = h - energy * (has_overlap ? s : R{1}) - 1;
-    const R w = std::sqrt(1 + d * d) + std::fabs(d);
-    const R q = 1 / (1 + (d < 0 ? R{2} : R{0.5}) * w);
+    const R w = hypotenuse(d) + std::fabs(d);
+    const R q = inverse(1 + (d < 0 ? R{2} : R{0.5}) * w);
     residual = (d < 0 ? 1 - q : q) * residual;
   }
 };
@@ -145,7 +149,7 @@ struct KineticEnergy {
 
 template <class T>
 struct Residual : Norm<T> {
-  using Operands = OperandList<Out<T>, In<T>, In<T>, In<RealOf<T>>>;
+  using Operands = OperandList<Out<T>, In<T>, In<T>, Steady<RealOf<T>>>;
   PSK_FN void operator()(typename Norm<T>::Total& total, T& residual, T hpsi, T spsi,
                          RealOf<T> energy) const {
     residual = hpsi - energy * spsi;

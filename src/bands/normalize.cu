@@ -41,8 +41,15 @@ void normalize_on_gpu(const gpu::Queue& queue, const Norm<T>& norm, const Traver
   // With a longer band in each warp, those in flight would not stay in the L2 cache until they are rescaled.
   constexpr Index most_bytes_for_a_warp = 4096;
   if (bands.layout.size * Index{sizeof(T)} > most_bytes_for_a_warp) teams.team_bits = gpu::block_bits;
-  gpu::launch(queue, normalize_kernel<T>, gpu::blocks_of_threads(teams.blocks()), norm,
-              PieceOf<Norm<T>>(bands, tiling, 0), PieceOf<Rescale<T>>(bands, tiling, 0), teams);
+  gpu::LaunchShape shape = gpu::blocks_of_threads(teams.blocks());
+  if (teams.team_bits == gpu::block_bits) {
+    // Idle warps would keep other bands off the multiprocessor.
+    const Index lanes = larger<Index>(tiling.tiles << tiling.group_bits, 2 * gpu::warp_size);
+    while (2 * lanes <= 1 << teams.team_bits) --teams.team_bits;
+    shape.threads.x = 1U << teams.team_bits;
+  }
+  gpu::launch(queue, normalize_kernel<T>, shape, norm, PieceOf<Norm<T>>(bands, tiling, 0),
+              PieceOf<Rescale<T>>(bands, tiling, 0), teams);
 }
 
 #define PSK_NORMALIZE(...) \

@@ -28,13 +28,11 @@ auto total_of(const Reduction& reduction, const Traversal& bands, Index band) {
   return total;
 }
 
-// Between the bounds no square has overflowed, and those that have underflowed do not count. Beyond them the
-// band is summed again.
+// A band of extreme magnitude is summed again.
 template <cpu::Isa Set, class T>
 double length_from(Sums<1> squares, const Norm<T>& norm, const Traversal& bands, Index band) {
-  const double sum = squares.part[0];
-  const bool ordinary = 0x1p-900 < sum && sum < 0x1p900;
-  return norm.length(ordinary ? Sums<3>{{0, sum, 0}} : total_of<Set>(norm, bands, band), band);
+  return norm.length(
+      is_ordinary(squares) ? Sums<3>{{0, squares.part[0], 0}} : total_of<Set>(norm, bands, band), band);
 }
 
 template <cpu::Isa Set, class T>
@@ -49,15 +47,17 @@ double length_of(const Norm<T>& norm, const Traversal& bands, Index band) {
 }  // namespace
 
 template <class T>
-Index norms_of_whole_bands(const Context& context, const Norm<T>& norm, const Array& psi, Then then) {
+Index norms_of_whole_bands(Context& context, const Norm<T>& norm, const Array& psi, Then then) {
   const Traversal bands({&psi}, true);
   // Bands that are interleaved share their cache lines.
   if (psi.empty() || bands.layout.stride[0][0] != 1) return 0;
   if constexpr (gpu::built) {
     if (context.on_gpu()) {
+      if (then == Then::stop) return 0;
+      if (normalize_long_bands(context, norm, bands)) return bands.results;
       // Several hundred blocks run at once, and their bands must fit the L2 cache together.
       constexpr Index most_bytes = Index{64} << 10;
-      if (then == Then::stop || bands.layout.size * psi.element_size() > most_bytes) return 0;
+      if (bands.layout.size * psi.element_size() > most_bytes) return 0;
       normalize_on_gpu(context.queue(), norm, bands);
       return bands.results;
     }
@@ -94,7 +94,7 @@ Index residuals_of_whole_bands(const Context& context, const Norm<T>& norm, cons
 }
 
 #define PSK_WHOLE_BANDS(...)                                                                              \
-  template Index norms_of_whole_bands(const Context&, const __VA_ARGS__&, const Array&, Then);            \
+  template Index norms_of_whole_bands(Context&, const __VA_ARGS__&, const Array&, Then);                  \
   template Index residuals_of_whole_bands(const Context&, const __VA_ARGS__&, const Array&, const Array&, \
                                           const Array&, const Array&);
 PSK_EACH_TYPE(PSK_WHOLE_BANDS, Norm)

@@ -12,7 +12,7 @@ namespace psk {
 enum class Then { stop, normalize };
 
 template <class T>
-Index norms_of_whole_bands(const Context& context, const Norm<T>& norm, const Array& psi, Then then);
+Index norms_of_whole_bands(Context& context, const Norm<T>& norm, const Array& psi, Then then);
 
 // The arrays are the operands of Residual.
 template <class T>
@@ -21,5 +21,9 @@ Index residuals_of_whole_bands(const Context& context, const Norm<T>& norm, cons
 
 template <class T>
 void normalize_on_gpu(const gpu::Queue& queue, const Norm<T>& norm, const Traversal& bands);
+
+// For bands of stride 1. False, with nothing done, if their rows are short or the scratch limit is too low.
+template <class T>
+bool normalize_long_bands(Context& context, const Norm<T>& norm, const Traversal& bands);
 
 }  // namespace psk

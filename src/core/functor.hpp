@@ -24,6 +24,7 @@ struct Operand {
   static constexpr bool read = Read;
   static constexpr bool written = Written;
   static constexpr bool only_changes = OnlyChanges;
+  static constexpr bool steady = false;
 
   // What the functor receives for a loaded value.
   PSK_FN static decltype(auto) argument(T& value, [[maybe_unused]] RealOf<T> conj_sign) {
@@ -44,6 +45,11 @@ using InOut = Operand<T, true, true>;
 // A real InOut that seldom changes: what stays the same is not stored.
 template <class T>
 using Patched = Operand<T, true, true, true>;
+// An In that in the usual layout has one value along the innermost axis. A GPU thread keeps only one of it.
+template <class T>
+struct Steady : In<T> {
+  static constexpr bool steady = true;
+};
 
 template <class... Operands>
 struct OperandList {

@@ -13,24 +13,32 @@ inline LaunchShape blocks_of_threads(Index blocks, int threads = block_threads) 
   return {Dim3(static_cast<unsigned>(blocks)), Dim3(threads)};
 }
 
+// Blocks that a multiprocessor must hold, which limits a map's registers. Zero leaves it to the compiler.
 template <class Map>
-__global__ void __launch_bounds__(block_threads)
+constexpr int resident_blocks = 0;
+
+template <class Map>
+__global__ void __launch_bounds__(block_threads, resident_blocks<Map>)
     map_kernel(const Map functor, const __grid_constant__ Piece<typename Map::Operands> piece) {
   piece.map_thread(functor, global_thread());
 }
 
-// Leaves the total of each 2^bits neighbouring threads in the first of them. The whole block must call it.
+// Leaves the total of each 2^bits neighbouring threads in the first of them. The whole block must call it,
+// and a team of several warps is the whole block.
 template <class Total>
 __device__ __forceinline__ void merge_team(Total& total, int bits) {
   PSK_NO_UNROLL
   for (int mask = 1; mask < warp_size && mask < (1 << bits); mask *= 2)
     total.merge(exchange_in_warp(total, mask));
-  if (bits < block_bits) return;
+  if ((1 << bits) <= warp_size) return;
   __shared__ Total of_warp[block_threads / warp_size];
   if (threadIdx.x % warp_size == 0) of_warp[threadIdx.x / warp_size] = total;
   __syncthreads();
   if (threadIdx.x > 0) return;
-  for (int warp = 1; warp < block_threads / warp_size; ++warp) total.merge(of_warp[warp]);
+  PSK_UNROLL
+  for (int warp = 1; warp < block_threads / warp_size; ++warp) {
+    if (warp * warp_size < (1 << bits)) total.merge(of_warp[warp]);
+  }
 }
 
 // Hands in this block's total. The block that does so last gets true, and the total of all in its first

@@ -82,6 +82,28 @@ class Stripe {
   Values before_[Packs] = {};
 };
 
+template <class T, int Pack, int Packs>
+class Stripe<Steady<T>, Pack, Packs> {
+ public:
+  PSK_FN Stripe(char* first, const OperandSteps& steps, int spacing, int count)
+      : first_(first), steps_(steps), spacing_(spacing) {
+    if (count > 0) value_ = *reinterpret_cast<const T*>(first);
+  }
+
+  PSK_FN T argument(int j, int i) {
+    if (steps_.step != 0) value_ = *reinterpret_cast<const T*>(first_ + (j * spacing_ + i) * steps_.step);
+    return Steady<T>::argument(value_, static_cast<RealOf<T>>(steps_.conj_sign));
+  }
+
+  PSK_FN void store(int /*j*/) const {}
+
+ private:
+  char* first_;
+  const OperandSteps& steps_;
+  int spacing_;
+  T value_ = {};
+};
+
 // A kernel's argument: one piece of a traversal.
 template <class Operands, class = std::make_index_sequence<Operands::count>>
 struct Piece;

@@ -18,8 +18,8 @@ Tiling::Tiling(const Layout& layout, LaneShape shape)
   tiles = section_tiles = length == 0 ? 0 : ceil_div(lanes, 1 << group_bits);
   if (outer_axes == 0) return;
 
-  // A long row is cut into sections of 512 KiB, so that an operand common to all rows stays in the L2 cache.
-  constexpr Index most_section_tiles = 256;
+  // A long row is cut into sections of 2 MiB, so that an operand common to all rows stays in the L2 cache.
+  constexpr Index most_section_tiles = 1024;
   const Index sections = ceil_div(tiles, most_section_tiles);
   tiles = section_tiles = ceil_div(tiles, sections);
   for (int axis = 0; axis < outer_axes; ++axis) {

@@ -29,7 +29,7 @@ constexpr LaneShape lane_shape(OperandList<O...> /*operands*/) {
   std::size_t widest = 0;
   ((widest = larger(widest, sizeof(typename O::Type))), ...);
   const std::size_t pack = 16 / widest;
-  return {static_cast<int>(pack), pack * (sizeof(typename O::Type) + ...) > 48 ? 2 : 4};
+  return {static_cast<int>(pack), pack * ((O::steady ? 0 : sizeof(typename O::Type)) + ...) > 48 ? 2 : 4};
 }
 
 // As Divisor, for any Index.

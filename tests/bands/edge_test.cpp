@@ -55,7 +55,7 @@ TEST(Bands, OfManyTilesInLargeNumbersEachGetTheirOwnSum) {
 
 TEST(Bands, OfGreatLengthShareOneKineticTerm) {
   psikern::context ctx = test::make_context();
-  constexpr Index waves = 140001;
+  constexpr Index waves = 270001;
   Doubles ramp(waves);
   std::iota(ramp.begin(), ramp.end(), 0);
   const auto kinetic = vector_of(ctx, ramp);
@@ -125,6 +125,23 @@ TEST(Bands, AreNormalizedAtEveryLengthAndScale) {
 
 TEST(Bands, AreNormalizedInLargeNumbers) { expect_normalized(4301, 602); }
 
+TEST(Bands, OfGreatLengthKeepNanAndZeroToThemselves) {
+  psikern::context ctx = test::make_context();
+  constexpr Index waves = 16384;
+  Doubles values(3 * waves);
+  values[5] = test::nan<double>();
+  std::fill_n(values.begin() + 2 * waves, waves, 3);
+  buffer<double> psi(ctx, {3, waves}, values);
+  buffer<double> norms(ctx, 3);
+  psikern::band_normalize(ctx, psi, norms);
+  const Doubles lengths = norms.download(ctx);
+  const Doubles result = psi.download(ctx);
+  EXPECT_TRUE(std::isnan(lengths[0]) && std::isnan(result[waves - 1]));
+  EXPECT_EQ(Doubles(lengths.begin() + 1, lengths.end()), (Doubles{0, 384}));
+  std::fill_n(values.begin() + 2 * waves, waves, 1. / 128);
+  EXPECT_TRUE(std::equal(result.begin() + waves, result.end(), values.begin() + waves));
+}
+
 TEST(Bands, KeepNanAndInfinityToThemselves) {
   psikern::context ctx = test::make_context();
   buffer<double> psi(ctx, {3, 2}, {test::nan<double>(), 1, HUGE_VAL, 1, 0, 2});
@@ -162,6 +179,38 @@ TEST(Preconditioners, StayFiniteForABandWithLittleOrNoKineticEnergy) {
   expect({1, 0, 1, 0x1p-61F});
   psikern::band_precondition_kinetic(ctx, r, kinetic, energies);
   expect({1, 0, 1, 0x1p-121F});
+}
+
+// A GPU refines estimates of reciprocals and roots, which know nothing of the ends of the range.
+TEST(Preconditioners, KeepTheirAccuracyOverAllDoubles) {
+  psikern::context ctx = test::make_context();
+  const Doubles values = {0x3p-1074, 3e-310, 7e-300, 1e-150, 0.1,   -0.1,     1,
+                          3,         -7,     1e150,  7e300,  8e307, HUGE_VAL, test::nan<double>()};
+  const auto count = static_cast<Index>(values.size());
+  const auto given = vector_of(ctx, values);
+  const auto expect = [](double actual, double expected) {
+    EXPECT_EQ(std::isnan(actual), std::isnan(expected));
+    if (!std::isnan(expected)) {
+      EXPECT_DOUBLE_EQ(actual, expected);
+    }
+  };
+  buffer<double> r(ctx, {count, count}, Doubles(count * count, 1));
+  psikern::band_precondition_kinetic(ctx, r, given, given);
+  Doubles factors = r.download(ctx);
+  for (Index i = 0; i < count * count; ++i) {
+    SCOPED_TRACE(i);
+    expect(factors[i], values[i / count] / (values[i / count] + values[i % count]));
+  }
+
+  const Doubles diagonal = {1, 1.75, 0.25, 1e150, -1e150, -1e300, HUGE_VAL, -HUGE_VAL, test::nan<double>()};
+  const Doubles expected = {2. / 3, 0.5, 0.8, 1e-150, 1, 1, 0, 1, test::nan<double>()};
+  r = buffer<double>(ctx, {1, diagonal.size()}, Doubles(diagonal.size(), 1));
+  psikern::band_precondition_diagonal(ctx, r, vector_of(ctx, diagonal), vector_of(ctx, Doubles{0}));
+  factors = r.download(ctx);
+  for (std::size_t i = 0; i < diagonal.size(); ++i) {
+    SCOPED_TRACE(i);
+    expect(factors[i], expected[i]);
+  }
 }
 
 TEST(Bands, RefuseBadArgumentsAndWriteNothing) {

@@ -24,7 +24,7 @@ struct Scene {
     const int rank = static_cast<int>(extents.size());
     for (Index& extent : extents) extent = random.integer(1, 3);
     extents.back() = random.integer(0, rank > 3 ? 9 : 3000);
-    if (rank <= 3 && random.integer(0, 15) == 0) extents.back() *= 150;  // rows of several sections
+    if (rank <= 3 && random.integer(0, 47) == 0) extents.back() *= 600;  // rows of several sections
     y = place(random, y_memory);
     x = place(random, x_memory);
     std::iota(x_memory.begin(), x_memory.end(), 1.0F);

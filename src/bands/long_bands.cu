@@ -1,0 +1,251 @@
+// Normalises bands that are too long for one block, and reads them only once. Each block keeps a chunk in its
+// registers and shared memory until the last block of the band has merged their sums.
+//
+// Nothing guarantees that a band's blocks run together, so no wait is unbounded. A block that gives up leaves
+// its chunk to a second kernel, which yields the same bits.
+#include "bands/functors.hpp"
+#include "bands/norms.hpp"
+#include "gpu/kernels.cuh"
+
+namespace psk {
+namespace {
+
+using gpu::block_threads;
+
+// For each thread. The more a multiprocessor holds, the more it can load while other blocks wait.
+constexpr int shared_packs = 8;
+constexpr int register_packs = 8;
+constexpr int thread_packs = shared_packs + register_packs;
+constexpr int chunk_packs = thread_packs * block_threads;
+constexpr int holding_blocks = 4;  // on a multiprocessor, if its shared memory allows
+
+template <class R>
+struct alignas(16) Pack {
+  static constexpr int size = 16 / sizeof(R);
+  R value[size];
+};
+
+// Zero when the first kernel starts.
+struct Progress {
+  unsigned chunks_left;
+  unsigned crowded;  // a wait has timed out, and so would the others
+};
+
+struct Chunking {
+  char* data;
+  Index band_step, row_step;  // in bytes
+  Index row_reals;
+  unsigned per_row;
+  unsigned per_band;
+  unsigned first_held;  // the chunks before it do not fit the GPU together with the rest of their band
+  Progress* progress;
+  double* lengths;  // of the bands, with the sign bit set once they are known
+  unsigned* left;   // the chunks for the second kernel
+};
+
+// One thread's share of a chunk. Packs start at a cache line; the first chunk of a row also has the reals
+// before and after them.
+template <class R>
+class Share {
+ public:
+  __device__ Share(const Chunking& job, unsigned chunk) {
+    constexpr unsigned line_bytes = 128;
+    const unsigned in_row = chunk % job.per_row;
+    R* const row = reinterpret_cast<R*>(job.data + chunk / job.per_band * job.band_step +
+                                        chunk % job.per_band / job.per_row * job.row_step);
+    const Index head =
+        smaller<Index>((0 - reinterpret_cast<std::uintptr_t>(row)) % line_bytes / sizeof(R), job.row_reals);
+    const Index packs = (job.row_reals - head) / Pack<R>::size;
+    const Index first = Index{in_row} * chunk_packs + threadIdx.x;
+    first_ = reinterpret_cast<Pack<R>*>(row + head) + first;
+    packs_left_ = static_cast<int>(smaller<Index>(packs - first, chunk_packs));
+    const Index loose = threadIdx.x < head ? threadIdx.x : threadIdx.x + packs * Pack<R>::size;
+    loose_ = in_row == 0 && loose < job.row_reals ? row + loose : nullptr;
+  }
+
+  __device__ Pack<R> load(int j) const {
+    Pack<R> pack = {};
+    if (j * block_threads < packs_left_) pack = first_[j * block_threads];
+    return pack;
+  }
+
+  __device__ void store(int j, Pack<R> pack, const Rescale<R>& rescale) const {
+    PSK_UNROLL
+    for (R& value : pack.value) rescale(value);
+    if (j * block_threads < packs_left_) first_[j * block_threads] = pack;
+  }
+
+  __device__ R loose() const { return loose_ != nullptr ? *loose_ : 0; }
+
+  __device__ void store_loose(R value, const Rescale<R>& rescale) const {
+    rescale(value);
+    if (loose_ != nullptr) *loose_ = value;
+  }
+
+ private:
+  Pack<R>* first_;
+  int packs_left_;
+  R* loose_;
+};
+
+template <class Total, class R>
+__device__ void add_squares(Total& total, const Pack<R> pack) {
+  PSK_UNROLL
+  for (const R value : pack.value) add_square(total, value);
+}
+
+// The band's entry in job.lengths, which is still zero if this block has given up.
+__device__ double await_length(const Chunking& job, unsigned band) {
+  const volatile double& entry = job.lengths[band];
+  volatile unsigned& crowded = job.progress->crowded;
+  if (blockIdx.x % job.per_band < job.first_held) return entry;
+  constexpr int most_polls = 256;  // each takes about a microsecond
+  for (int poll = 0; poll < most_polls; ++poll) {
+    const bool hopeless = crowded != 0;
+    const double length = entry;
+    if (signbit(length) || hopeless) return length;
+    __nanosleep(100);
+  }
+  crowded = 1;
+  return 0;
+}
+
+// A plain sum that shows no sign of overflow or underflow spares the thread Blue's method.
+template <class R>
+__device__ auto checked_total(Sums<1> squares, const Share<R>& share) {
+  if constexpr (std::is_same_v<R, float>) {
+    return squares;
+  } else {
+    if (is_ordinary(squares)) return Sums<3>{{0, squares.part[0], 0}};
+    Sums<3> total = {};
+    PSK_NO_UNROLL
+    for (int j = 0; j < thread_packs; ++j) add_squares(total, share.load(j));
+    add_square(total, share.loose());
+    return total;
+  }
+}
+
+template <class T>
+__global__ void __launch_bounds__(block_threads, holding_blocks)
+    hold_kernel(const Norm<T> norm, const Chunking job, const gpu::Teams teams) {
+  using R = RealOf<T>;
+  __shared__ Pack<R> in_shared[shared_packs][block_threads];
+  __shared__ Rescale<R> of_band;
+  Pack<R> in_registers[register_packs];
+  const Share<R> share(job, blockIdx.x);
+  const R loose = share.loose();
+  Sums<1> squares[2] = {};  // two chains of additions
+  PSK_UNROLL
+  for (int j = 0; j < shared_packs; ++j) {
+    const Pack<R> pack = share.load(j);
+    in_shared[j][threadIdx.x] = pack;
+    add_squares(squares[j % 2], pack);
+  }
+  PSK_UNROLL
+  for (int j = 0; j < register_packs; ++j) in_registers[j] = share.load(shared_packs + j);
+  PSK_UNROLL
+  for (int j = 0; j < register_packs; ++j) add_squares(squares[j % 2], in_registers[j]);
+  add_square(squares[0], loose);
+  squares[0].merge(squares[1]);
+  auto total = checked_total(squares[0], share);
+
+  const unsigned band = blockIdx.x / job.per_band;
+  gpu::merge_team(total, gpu::block_bits);
+  const bool last = gpu::merge_teams(total, teams, band, blockIdx.x % job.per_band);
+  bool known = false;
+  if (threadIdx.x == 0) {
+    double entry = 0;
+    if (last) {
+      const double length = norm.length(total, band);
+      entry = copysign(length, -1.0);
+      *static_cast<volatile double*>(job.lengths + band) = entry;
+      norm.results.store(band, length);
+    } else {
+      entry = await_length(job, band);
+    }
+    known = signbit(entry);
+    of_band = Rescale<R>::by(fabs(entry));
+    if (!known) job.left[atomicAdd(&job.progress->chunks_left, 1)] = blockIdx.x;
+  }
+  if (__syncthreads_or(known) == 0) return;
+
+  const Rescale<R> rescale = of_band;
+  PSK_UNROLL
+  for (int j = 0; j < register_packs; ++j) share.store(shared_packs + j, in_registers[j], rescale);
+  PSK_UNROLL
+  for (int j = 0; j < shared_packs; ++j) share.store(j, in_shared[j][threadIdx.x], rescale);
+  share.store_loose(loose, rescale);
+}
+
+template <class R>
+__global__ void __launch_bounds__(block_threads) leftover_kernel(const Chunking job) {
+  constexpr int together = 4;
+  const unsigned count = job.progress->chunks_left;
+  for (unsigned i = blockIdx.x; i < count; i += gridDim.x) {
+    const unsigned chunk = job.left[i];
+    const Share<R> share(job, chunk);
+    const auto rescale = Rescale<R>::by(fabs(job.lengths[chunk / job.per_band]));
+    for (int first = 0; first < thread_packs; first += together) {
+      Pack<R> packs[together];
+      PSK_UNROLL
+      for (int j = 0; j < together; ++j) packs[j] = share.load(first + j);
+      PSK_UNROLL
+      for (int j = 0; j < together; ++j) share.store(first + j, packs[j], rescale);
+    }
+    share.store_loose(share.loose(), rescale);
+  }
+}
+
+}  // namespace
+
+template <class T>
+bool normalize_long_bands(Context& context, const Norm<T>& norm, const Traversal& bands) {
+  using R = RealOf<T>;
+  using Total = typename Norm<T>::Total;
+  const Layout& layout = bands.layout;
+  const Index row_bytes = layout.extent[0] * Index{sizeof(T)};
+  constexpr Index most_bytes_to_read_twice = Index{32} << 10;  // which the L2 cache makes cheap
+  if (row_bytes <= most_bytes_to_read_twice) return false;
+  const Index per_row = ceil_div(row_bytes, chunk_packs * Index{sizeof(Pack<R>)});
+  const Index per_band = per_row * (layout.size / layout.extent[0]);
+  const Index chunks = per_band * bands.results;
+  const Index zeroed_bytes = sizeof(Progress) + bands.results * (sizeof(double) + sizeof(unsigned));
+  const Index bytes = chunks * (sizeof(Total) + sizeof(unsigned)) + zeroed_bytes;
+  if (bytes > context.scratch_budget(0)) return false;
+
+  const gpu::Queue& queue = context.queue();
+  const gpu::Limits& limits = *queue.limits;
+  constexpr int block_shared_bytes = shared_packs * block_threads * sizeof(Pack<R>) + 2048;  // with the rest
+  const int resident =
+      limits.multiprocessors * smaller(holding_blocks, limits.shared_per_multiprocessor / block_shared_bytes);
+  Chunking job = {};
+  job.data = layout.data[0];
+  job.band_step = bands.result_step[0];
+  job.row_step = layout.rank == 2 ? layout.stride[1][0] * Index{sizeof(T)} : 0;
+  job.row_reals = row_bytes / Index{sizeof(R)};
+  job.per_row = static_cast<unsigned>(per_row);
+  job.per_band = static_cast<unsigned>(per_band);
+  // A tenth of the GPU may be busy with other work before anyone waits in vain.
+  job.first_held = static_cast<unsigned>(larger<Index>(0, per_band - resident * 9 / 10));
+
+  // The scratch memory, in falling order of alignment and with the zeroed part in the middle.
+  gpu::Teams teams(gpu::Tiling(layout, gpu::lane_shape(typename Norm<T>::Operands{})), bands.results,
+                   limits.multiprocessors, 0);
+  teams.per_piece = teams.per_result = static_cast<int>(per_band);
+  teams.partials = context.scratch(bytes);
+  job.lengths = reinterpret_cast<double*>(static_cast<Total*>(teams.partials) + chunks);
+  job.progress = reinterpret_cast<Progress*>(job.lengths + bands.results);
+  teams.tickets = reinterpret_cast<unsigned*>(job.progress + 1);
+  job.left = teams.tickets + bands.results;
+
+  gpu::clear(queue, zeroed_bytes, job.lengths);
+  gpu::launch(queue, hold_kernel<T>, gpu::blocks_of_threads(chunks), norm, job, teams);
+  gpu::launch(queue, leftover_kernel<R>, gpu::blocks_of_threads(smaller<Index>(chunks, resident)), job);
+  return true;
+}
+
+#define PSK_LONG_BANDS(...) \
+  template bool normalize_long_bands(Context&, const __VA_ARGS__&, const Traversal&);
+PSK_EACH_TYPE(PSK_LONG_BANDS, Norm)
+
+}  // namespace psk
