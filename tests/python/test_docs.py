@@ -39,6 +39,15 @@ def test_links_lead_to_files():
             assert (page.parent / target).exists(), f"{page}: {target}"
 
 
+def test_the_hazards_name_tests_that_exist():
+    page = (ROOT / "docs/testing.md").read_text().partition("## Hazards")[2]
+    cpp, others = text_of("tests/*/*.cpp"), text_of("tests/*/*.py") + text_of("tests/*/*.f90")
+    for suite, name in re.findall(r"`([A-Z]\w+)\.(\w+)`", page):
+        assert f"({suite}, {name})" in cpp, f"{suite}.{name}"
+    for name in re.findall(r"`(test_\w+)`", page):
+        assert f" {name}(" in others, name
+
+
 def test_the_walk_through_quotes_the_sources():
     patterns = (
         "src/elementwise/*",
