@@ -197,8 +197,7 @@ Array& Trial::output_of(int type, const Extents& extents, const Formula& value) 
   return place(type, extents, value, true, false);
 }
 
-// Returns what it did, or nothing if the harm that it drew does not apply.
-std::string Trial::spoil(Array& array) {
+void Trial::spoil_in_every_way(Array& array, const std::function<psikern_status()>& call) {
   psikern_array& raw = array.raw;
   const auto longest = std::max_element(raw.extents, raw.extents + raw.rank) - raw.extents;
   const Array& other = arrays_[random.integer(0, static_cast<Index>(arrays_.size()) - 1)];
@@ -237,21 +236,16 @@ std::string Trial::spoil(Array& array) {
        [&] {
          raw.data = static_cast<char*>(other.raw.data) - raw.strides[longest] * type_of(raw.dtype).size;
        }}};
-  const auto& harm = harms[random.integer(0, std::size(harms) - 1)];
-  if (array.absent || !harm.applies) return "";
-  harm.apply();
-  return harm.name;
-}
-
-void Trial::expect_refusal(const Call& call, psikern_context* ctx) {
-  const Index victim = random.integer(0, static_cast<Index>(arrays_.size()) - 1);
-  Array& array = arrays_[victim];
-  const auto whole = std::make_pair(array.raw, array.absent);
-  const std::string harm = spoil(array);
-  EXPECT_EQ(attempt(call, harm.empty() ? nullptr : ctx), PSIKERN_INVALID_ARGUMENT)
-      << "array " << victim << " has " << harm << describe();
-  EXPECT_TRUE(before_ == after_) << "written despite " << psikern_last_error() << describe();
-  std::tie(array.raw, array.absent) = whole;
+  const auto whole = raw;
+  for (const auto& harm : harms) {
+    if (!harm.applies) continue;
+    harm.apply();
+    const psikern_status status = call();
+    raw = whole;
+    array.absent = false;
+    ASSERT_EQ(status, PSIKERN_INVALID_ARGUMENT)
+        << "the array at byte " << array.region.first << " has " << harm.name << describe();
+  }
 }
 
 // The scratch memory may hold anything afterwards.
@@ -279,7 +273,16 @@ void Trial::run(const Call& call) {
     options.allocator = {allocate, [](void*, void*, Index) {}, this};
   }
   psikern::context ctx = make_context(options, threads_);
-  if (before_.size() < 1 << 20) expect_refusal(call, ctx.handle());
+  const Call spoilt = [&](psikern_context* handle) {
+    for (Array& array : arrays_) {
+      if (!array.absent) spoil_in_every_way(array, [&] { return call(handle); });
+    }
+    return call(nullptr);
+  };
+  if (before_.size() < 1 << 20) {
+    EXPECT_EQ(attempt(spoilt, ctx.handle()), PSIKERN_INVALID_ARGUMENT);
+    EXPECT_TRUE(before_ == after_) << "a refused call wrote" << describe();
+  }
 
   psikern_status status = attempt(call, ctx.handle());
   if (status == PSIKERN_OUT_OF_MEMORY && scratch_limit_ > 0) {

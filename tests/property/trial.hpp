@@ -78,8 +78,8 @@ class Trial {
   Array& output_of(int type, const Extents& extents, const Formula& value);
   Array& result(int type, const Extents& extents) { return output(type, extents, either(0, 1)); }
 
-  // First with one argument spoilt, which must be refused. A scratch limit may be too small, but then nothing
-  // is written. Some calls are repeated, and must give the same bits.
+  // First with each array spoilt in turn, which must be refused. A scratch limit may be too small, but then
+  // nothing is written. Some calls are repeated, and must give the same bits.
   void run(const Call& call);
 
   // Each element is within 8 roundings of its own size plus `scale`.
@@ -106,8 +106,7 @@ class Trial {
   Array& place(int type, const Extents& extents, const Formula& value, bool written, bool may_repeat);
   Formula noise(double lowest);
   Index reserve(Index bytes);
-  std::string spoil(Array& array);
-  void expect_refusal(const Call& call, psikern_context* ctx);
+  void spoil_in_every_way(Array& array, const std::function<psikern_status()>& call);
   psikern_status attempt(const Call& call, psikern_context* ctx);
   std::string describe() const;
 
