@@ -70,7 +70,11 @@ PSK_FN void run_row(Step& step, const Rows& row, std::index_sequence<K...> /*ope
   alignas(64) char spare[sizeof...(O)][block * sizeof(Complex<double>)];
   if (blocks > 0) run_blocks(step, blocks, cursors.in_blocks(spare[K])...);
     // Kept scalar: vector versions of this loop would double the build time.
+#ifdef __clang__
+#pragma clang loop vectorize(disable)
+#else
 #pragma omp simd safelen(1) simdlen(1)
+#endif
   for (Index i = blocks * block; i < length; ++i)
     run_lane<false>(step, static_cast<int>(i & (block - 1)), i, cursors...);
 }

@@ -16,7 +16,8 @@ const Limits& open_device(int /*device*/) { absent(); }
 Residence residence_of(const void* /*pointer*/) { return {MemoryKind::pageable, 0}; }
 
 CurrentDevice::CurrentDevice(int /*device*/) : previous_(nullptr) { absent(); }
-CurrentDevice::~CurrentDevice() = default;
+// Never reached. Clang would call the members unused.
+CurrentDevice::~CurrentDevice() { (void)previous_, (void)restore_; }
 void require_healthy() { absent(); }
 bool capturing(const Queue& /*queue*/) { absent(); }
 void require_not_capturing(const Queue& /*queue*/, const char* /*action*/) { absent(); }
