@@ -4,6 +4,7 @@
 #include <librett.h>
 
 #include <algorithm>
+#include <atomic>
 #include <climits>
 #include <complex>
 #include <thread>
@@ -154,6 +155,25 @@ TEST_F(CuttPlans, LibrettRunsAPlanOfAnotherThread) {
   ASSERT_EQ(librettPlan(&plan, 2, dim, swap, 4, default_stream), LIBRETT_SUCCESS);
   std::thread([&] { EXPECT_EQ(librettExecute(plan, in, out) + librettDestroy(plan), 0); }).join();
   EXPECT_EQ(out.read(), transposed);
+}
+
+TEST_F(CuttPlans, ThreadsRunOnePlanWhileOneOfThemDestroysIt) {
+  ASSERT_EQ(cuttPlan(&plan, 2, dim, swap, 4, nullptr), CUTT_SUCCESS);
+  std::atomic<int> started = 0;
+  host::on_eight_threads([&](int thread) {
+    const Array<int> own = Ints(values.size());
+    EXPECT_EQ(cuttExecute(plan, in, own), CUTT_SUCCESS);
+    if (started.fetch_add(1, std::memory_order_relaxed) == 7) {
+      EXPECT_EQ(cuttDestroy(plan), CUTT_SUCCESS);
+    }
+    for (int round = 0; round < 50; ++round) {
+      const cuttResult result = cuttExecute(plan, in, own);
+      EXPECT_TRUE(result == CUTT_SUCCESS || result == CUTT_INVALID_PLAN) << result << " on thread " << thread;
+      std::this_thread::yield();
+    }
+    EXPECT_EQ(own.read(), transposed);
+  });
+  EXPECT_EQ(cuttExecute(plan, in, out), CUTT_INVALID_PLAN);
 }
 
 TEST(Cutt, EightThreadsAtOnce) {

@@ -2,7 +2,9 @@
 
 #include <thread>
 
+#include "psikern/buffer.hpp"
 #include "support/backend.hpp"
+#include "support/threads.hpp"
 
 namespace {
 
@@ -15,6 +17,21 @@ TEST(ThreadContext, IsOnePerThread) {
   psikern::context again = psikern::thread_context(device);
   EXPECT_EQ(again.info().device.type, device.type);
   EXPECT_NO_THROW(psikern::synchronize_device(again));
+}
+
+// Some release their contexts and the others leave that to their end, where LeakSanitizer would see a lapse.
+TEST(ThreadContext, ManyThreadsMakeTheirsAndKeepTheirOwnErrors) {
+  const psikern_device device = test::make_context().info().device;
+  test::on_eight_threads([&](int thread) {
+    for (int round = 0; round < 4; ++round) {
+      if (thread % 2 == 0) psikern::release_thread_contexts();
+      psikern::context ctx = psikern::thread_context(device);
+      EXPECT_EQ(psikern::buffer<int>(ctx, 1, {thread}).download(ctx).at(0), thread);
+      EXPECT_TRUE(test::refused("device.index is " + std::to_string(1 + thread), [&] {
+        psikern::thread_context({PSIKERN_DEVICE_CPU, 1 + thread});
+      }));
+    }
+  });
 }
 
 TEST(ThreadContext, RefusesWhatNamesNoDevice) {

@@ -4,6 +4,7 @@
 #include "support/backend.hpp"
 #include "support/seeds.hpp"
 #include "support/sparse.hpp"
+#include "support/threads.hpp"
 
 namespace test {
 namespace {
@@ -138,6 +139,20 @@ TEST(Permute, BlocksOfOneMatrixDoNotOverlap) {
   psikern::permute_grouped(ctx, {{plan.handle(), block(1).data(), block(0).data()},
                                  {plan.handle(), block(1).data(), block(2).data()}});
   EXPECT_EQ(matrix.download(ctx), (std::vector<int>{2, 8, 2, 3, 2, 8, 3, 9, 8, 9, 3, 9}));
+}
+
+TEST(Permute, ThreadsShareAPlanAndMakeTheirOwn) {
+  auto planner = make_context();
+  Random unused(0);
+  const Scenario scenario(PSIKERN_COMPLEX128, {31, 20, 33}, {2, 0, 1});
+  const psikern::permutation shared = Staged(planner, scenario, unused).plan();
+  on_eight_threads([&](int thread) {
+    auto ctx = make_context();
+    Random random(thread);
+    Staged staged(ctx, scenario, random);
+    staged.permute(thread % 4 == 0 ? staged.plan() : shared);
+    EXPECT_TRUE(staged.is_right());
+  });
 }
 
 TEST(Permute, APlanServesOtherPointersAndAlignments) {

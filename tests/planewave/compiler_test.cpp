@@ -9,6 +9,7 @@
 #include "gpu/kernel_cache.hpp"
 #include "planewave/gpu/planner.hpp"
 #include "planewave/gpu/program.hpp"
+#include "support/threads.hpp"
 
 namespace {
 
@@ -118,6 +119,17 @@ TEST_F(KernelCache, IsFilledBySeveralProcessesAtOnce) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), 2);
   setenv("PSIKERN_NVRTC", "libpsikern-no-such-library.so", 1);
   EXPECT_TRUE(gpu::cached_cubin(program, 90).has_value());
+}
+
+TEST_F(KernelCache, IsFilledBySeveralThreadsAtOnce) {
+  test::on_eight_threads([](int thread) {
+    for (int turn = 0; turn < 2; ++turn) {
+      const std::string name = "of_threads_" + std::to_string((thread + turn) % 2);
+      const auto cubin = gpu::cached_cubin({"extern \"C\" __global__ void " + name + "() {}", {}}, 90);
+      EXPECT_NE(cubin.value_or("").find(name), std::string::npos);
+    }
+  });
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), 2);
 }
 
 TEST_F(KernelCache, CompilesWhereTheFolderCannotBeWrittenAndRemembers) {

@@ -121,4 +121,15 @@ TEST(Identities, ThreadsMayPlanTogetherAndShareAGrid) {
   });
 }
 
+// One seed gives one list of waves. The numbers of bands differ, and with them the weights and the potential.
+TEST(Identities, ThreadsMayShareASphere) {
+  const psikern::sphere shared = test::Fixture().sphere;
+  test::on_eight_threads([&](int thread) {
+    test::Fixture f(test::make_context(), 1, 1 + thread % 3);
+    f.sphere = shared;
+    f.run();
+    EXPECT_TRUE(f.is_right());
+  });
+}
+
 }  // namespace
