@@ -13,7 +13,7 @@ compile := cmake --build --preset $(PRESET)
 venv := build/venv
 with_python := $(if $(filter none,$(PYTHON)),OFF,ON)
 
-.PHONY: all command demo test bench lint install package clean
+.PHONY: all command demo test sanitize bench lint install package clean
 # The targets share one build folder; Ninja does the work in parallel.
 .NOTPARALLEL:
 
@@ -39,6 +39,10 @@ demo: command
 
 test: all
 	ctest --preset $(PRESET)
+
+sanitize: all
+	$(packages) clang
+	BORROW=$(build) tools/check-sanitizers asan $(ARGS)
 
 bench:
 	$(packages) command bench

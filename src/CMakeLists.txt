@@ -11,7 +11,7 @@ foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)
   # Optimised in every build type: a shared inline function left out of line here would hold
   # instructions that the linker could hand to the baseline path.
   target_compile_options(psikern_${isa} PRIVATE
-    -O3 -fopenmp-simd -fno-math-errno -ffp-contract=fast ${PSIKERN_FLAGS_${isa}})
+    -O3 -fopenmp-simd -fno-math-errno -ffp-contract=fast ${PSIKERN_FLAGS_${isa}} ${PSIKERN_EXTRA_FLAGS_${isa}})
   list(APPEND objects $<TARGET_OBJECTS:psikern_${isa}>)
 endforeach()
 

@@ -15,7 +15,7 @@ if(TARGET test_app)
   endforeach()
   add_test(NAME app.host COMMAND test_app host --gtest_filter=${once} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   # Threads that spin between small blocks would take the cores from tests that run alongside.
-  set_tests_properties(app.host PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  set_tests_properties(app.host PROPERTIES LABELS host ENVIRONMENT OMP_WAIT_POLICY=passive)
 endif()
 
 if(TARGET psikern-mpi)

@@ -209,7 +209,10 @@ TEST(CpuBadInput, Hdf5HeaderLongerThanItsFile) {
   constexpr std::size_t block_length = 128;
   const Sample sample("si_hdf5");
   sample.overwrite("wfc2.hdf5", block_length, std::uint64_t{4294966708});
+  // HDF5 1.10.8 loses 56 bytes inside the H5Fopen that fails, and gives the caller nothing to close.
+  setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
   expect_refused(sample, "wfc2.hdf5", "is truncated or is not HDF5");
+  unsetenv("LSAN_OPTIONS");
 }
 
 // Found by the thread that reads the bands, which has its own setting for HDF5's messages.

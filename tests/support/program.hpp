@@ -28,12 +28,13 @@ inline std::string shell_word(const std::string& text) {
 }
 
 // Runs `name`, which lies beside the test program, with this process's instruction set. `setup` is shell
-// code that comes first.
+// code that comes first. Where the tests run on an emulator, PSIKERN_EMULATOR is its command.
 inline Outcome run_program(const std::string& name, const std::vector<std::string>& arguments,
                            const std::string& setup = "") {
   std::string command = setup + "\n";
   if (!on_cuda()) command += std::string("PSIKERN_ISA=") + psikern_isa_name(make_context().info().isa) + " ";
-  command += shell_word(std::filesystem::read_symlink("/proc/self/exe").replace_filename(name));
+  command += "$PSIKERN_EMULATOR " +
+             shell_word(std::filesystem::read_symlink("/proc/self/exe").replace_filename(name));
   for (const std::string& argument : arguments) command += " " + shell_word(argument);
 
   std::FILE* const pipe = popen((command + " 2>&1").c_str(), "r");
