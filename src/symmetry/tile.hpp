@@ -187,7 +187,7 @@ class TileThread {
       const bool same = link(c, j).position == position_[d];
       const int next = link(c, j).in_bucket;
       first &= !(same & (j < slot_));
-      repeat = same & (j > slot_) ? smaller(repeat, j) : repeat;
+      repeat = (same & (j > slot_)) ? smaller(repeat, j) : repeat;
       j = next;
     }
     first_[d] = first;
