@@ -13,7 +13,7 @@ compile := cmake --build --preset $(PRESET)
 venv := build/venv
 with_python := $(if $(filter none,$(PYTHON)),OFF,ON)
 
-.PHONY: all command demo test sanitize bench lint install package clean
+.PHONY: all command demo test sanitize bench figures lint install package clean
 # The targets share one build folder; Ninja does the work in parallel.
 .NOTPARALLEL:
 
@@ -49,6 +49,10 @@ bench:
 	$(configure) -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF -DPSIKERN_BUILD_FORTRAN=OFF
 	$(compile) --target psikern-bench
 	$(build)/bin/psikern-bench $(ARGS)
+
+figures: all
+	tools/run-suites $(build) bench/results
+	$(venv)/bin/python -B bench/figures/redraw.py
 
 lint: all
 	$(packages) lint

@@ -3,11 +3,21 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <fstream>
 
 #include "../app/device.hpp"
 #include "run.hpp"
 
 namespace {
+
+// ", MODEL", where Linux names the processor.
+std::string processor() {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);) {
+    if (line.rfind("model name", 0) == 0) return "," + line.substr(line.find(':') + 1);
+  }
+  return "";
+}
 
 int run_benchmarks(int argc, char** argv) {
   std::vector<std::string> suites;
@@ -28,7 +38,7 @@ int run_benchmarks(int argc, char** argv) {
   CLI11_PARSE(program, argc, argv);
 
   bench::Run run(app::open_context(device, threads), settings);
-  const std::string hardware = app::describe(run.context());
+  const std::string hardware = app::describe(run.context()) + (run.on_gpu() ? "" : processor());
   fmt::print("psikern {} on {}\n", psikern::version(), hardware);
   bench::print_heading();
   for (const std::string& suite : suites) {

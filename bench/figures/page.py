@@ -1,0 +1,86 @@
+"""The page of results, in Markdown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
+
+from results import Results, Row, duration, mean_speedup, shares_of_copy, speedups
+from targets import cpu_targets, gpu_targets
+
+INTRODUCTION = """# Results
+
+`make figures` writes this page from the JSON in `bench/results`, which has every row.
+[The method](README.md) links to the baselines of each suite and the causes of its losses.
+
+A speed-up is against the fastest baseline and is given as geometric mean (worst). Other figures are
+median (worst). A figure that misses its target is bold.
+"""
+LOSS = 0.95
+
+
+def table(title: str, heads: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    cells = [heads, ["---"] * len(heads), *lines]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def groups(results: Results) -> dict[tuple[str, str], list[Row]]:
+    found: dict[tuple[str, str], list[Row]] = {}
+    for row in results.rows:
+        found.setdefault((row.suite, row.group), []).append(row)
+    return found
+
+
+def boxes(results: Results) -> Iterator[list[str]]:
+    forms = ("density", "potential", "density, one band", "potential, one band")
+    for rows in zip(*(results.select("planewave", form) for form in forms), strict=True):
+        yield [rows[0].name, *(f"{duration(row.seconds)} ({row.speedup:.1f})" for row in rows)]
+
+
+def summaries(results: Results) -> Iterator[list[str]]:
+    """Each drop-in is a group of its own in the JSON; here they share a line."""
+    merged = {key: rows for key, rows in groups(results).items() if key[0] != "compat"}
+    merged["compat", "all drop-ins"] = results.select("compat")
+    for (suite, group), rows in merged.items():
+        ratios, shares = speedups(rows), shares_of_copy(rows)
+        yield [
+            suite,
+            group,
+            str(len(rows)),
+            duration(median(row.seconds for row in rows)),
+            f"{mean_speedup(rows):.2f} ({min(ratios):.2f})" if ratios else "",
+            f"{median(shares):.0f} ({min(shares):.0f})" if shares else "",
+        ]
+
+
+def losses(results: Results) -> Iterator[list[str]]:
+    """Our other forms of a plane-wave operator are compared with our own, and so are no losses."""
+    for (suite, group), rows in groups(results).items():
+        lost = [r for r in rows if r.baselines and "complex double" not in r.baselines and r.speedup < LOSS]
+        if lost:
+            worst = min(lost, key=lambda row: row.speedup)
+            times = duration(worst.seconds), duration(worst.baseline_seconds)
+            yield [suite, group, f"{len(lost)} of {len(rows)}", worst.name, *times]
+
+
+def page(gpu: Results, cpu: Results) -> str:
+    parts = [INTRODUCTION]
+    for results, targets in ((gpu, gpu_targets), (cpu, cpu_targets)):
+        parts += [
+            f"## {results.hardware}\n",
+            table("Targets", ["What", "Wanted", "Reached"], targets(results)),
+            table(
+                "Fused operators: time for one band (speed-up)",
+                ["Box", "Density", "Potential", "Density, one band a call", "Potential, one band a call"],
+                boxes(results),
+            ),
+            table(
+                "Every group",
+                ["Suite", "Group", "Cases", "Median time", "Speed-up", "% of copy"],
+                summaries(results),
+            ),
+            table(
+                f"Where we lose: speed-ups below {LOSS}",
+                ["Suite", "Group", "Cases", "The worst", "psikern", "Baseline"],
+                losses(results),
+            ),
+        ]
+    return "\n".join(parts)

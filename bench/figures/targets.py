@@ -1,0 +1,88 @@
+"""The speeds that psikern aims for, beside those reached. A figure that misses is bold."""
+
+from collections.abc import Iterator
+from statistics import geometric_mean, median
+
+from results import Results, Row, mean_speedup, shares_of_copy, speedups
+
+Line = tuple[str, str, str]  # what, wanted, reached
+
+
+def judged(value: float, digits: int, met: bool) -> str:
+    return f"{value:.{digits}f}" if met else f"**{value:.{digits}f}**"
+
+
+def at_least(value: float, bound: float, digits: int) -> str:
+    return judged(value, digits, value >= bound)
+
+
+def at_most(value: float, bound: float, digits: int) -> str:
+    return judged(value, digits, value <= bound)
+
+
+def faster(what: str, rows: list[Row], mean: float | None, worst: float) -> Line:
+    reached = f"{at_least(mean_speedup(rows), mean or 0, 2)} ({at_least(min(speedups(rows)), worst, 2)})"
+    return f"{what}: speed-up", f"{mean or ''} ({worst})".strip(), reached
+
+
+def near_copy(what: str, rows: list[Row], middle: float | None, worst: float) -> Line:
+    shares = shares_of_copy(rows)
+    reached = f"{at_least(median(shares), middle or 0, 0)} ({at_least(min(shares), worst, 1)})"
+    return f"{what}: % of copy", f"{middle or ''} ({worst})".strip(), reached
+
+
+def gamma_cost(results: Results) -> Iterator[Line]:
+    for operator in ("density", "potential"):
+        costs = [1 / speedup for speedup in speedups(results.select("planewave", f"{operator}, gamma"))]
+        reached = f"{at_most(geometric_mean(costs), 0.6, 2)} ({at_most(max(costs), 0.6, 2)})"
+        yield f"Gamma-point {operator}: share of a complex band's time", "(0.6)", reached
+
+
+def grid_densities(results: Results) -> list[Row]:
+    return results.select("density", "(?!one band).*")
+
+
+def gpu_targets(gpu: Results) -> Iterator[Line]:
+    yield faster("Fused density", gpu.select("planewave", "density"), 6, 3)
+    yield faster("Fused potential", gpu.select("planewave", "potential"), 4.5, 2.5)
+    for operator in ("density", "potential"):
+        yield faster(
+            f"Fused {operator}, one band a call", gpu.select("planewave", f"{operator}, one band"), 2, 1.2
+        )
+    yield from gamma_cost(gpu)
+    yield near_copy("Density from bands on a grid", grid_densities(gpu), None, 90)
+    yield near_copy("Elementwise operations", gpu.select("vector", "elementwise"), None, 90)
+    yield near_copy("Band-wise maps", gpu.select("vector", "band-map"), None, 90)
+    yield near_copy("Band-wise normalisation", gpu.select("vector", "band-normalize"), None, 90)
+    yield near_copy("Reductions", gpu.select("vector", "reduce"), None, 85)
+    yield near_copy("Band-wise reductions", gpu.select("vector", "band-reduce"), None, 85)
+    yield faster("Symmetrisation, 48³", gpu.select("symmetry", "tables.*", "diamond 48"), None, 2)
+    yield faster("Symmetrisation, 128³", gpu.select("symmetry", "tables.*", "diamond 128"), None, 1)
+    yield faster("Scatter and gather, many bands", gpu.select("indexed", ".* batch"), None, 1)
+    yield faster("Scatter and gather, one band", gpu.select("indexed", ".* one band"), None, 1)
+
+    extra = [1e6 * (row.seconds - row.empty_launch) for row in gpu.rows if row.empty_launch]
+    reached = f"{median(extra):.2f} ({at_most(max(extra), 1.5, 2)})"
+    yield "A small call: µs above an empty launch", "(1.5)", reached
+    drop_ins = gpu.select("compat")
+    close = sum(r.seconds <= r.baseline_seconds + max(0.05 * r.baseline_seconds, 1.5e-6) for r in drop_ins)
+    yield "Drop-ins within 5% or 1.5 µs: cases", str(len(drop_ins)), at_least(close, len(drop_ins), 0)
+
+    yield near_copy("Permutation, TTC shapes", gpu.select("permute", "ttc"), 90, 80)
+    yield near_copy("Permutation, ragged shapes", gpu.select("permute", "ragged"), 82, 55)
+    tile = median(1e6 * row.seconds for row in gpu.select("permute", "librett"))
+    yield "A tile through LibreTT's interface: µs", "8", at_most(tile, 8, 1)
+    grouped = shares_of_copy(gpu.select("permute", "grouped"))[0]
+    yield "1,000 tiles in one call: % of copy", "70", at_least(grouped, 70, 0)
+
+
+def cpu_targets(cpu: Results) -> Iterator[Line]:
+    yield faster("Fused density", cpu.select("planewave", "density"), 2.5, 1.8)
+    yield faster("Fused potential", cpu.select("planewave", "potential"), 2, 1.5)
+    yield from gamma_cost(cpu)
+    yield near_copy("Density from bands on a grid", grid_densities(cpu), None, 85)
+    yield faster("Elementwise operations", cpu.select("vector", "elementwise"), None, 0.85)
+    yield faster("Reductions", cpu.select("vector", "reduce"), None, 0.85)
+    yield faster("Band-wise steps", cpu.select("vector", "band-.*"), None, 0.85)
+    yield near_copy("Permutation, TTC shapes", cpu.select("permute", "ttc"), 60, 35)
+    yield near_copy("Permutation, ragged shapes", cpu.select("permute", "ragged"), 50, 25)
