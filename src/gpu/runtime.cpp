@@ -32,8 +32,7 @@ Limits limits_of(int device) {
               attribute(cudaDevAttrComputeCapabilityMinor, device),
           attribute(cudaDevAttrMultiProcessorCount, device),
           attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
-          attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device),
-          attribute(cudaDevAttrL2CacheSize, device)};
+          attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, device)};
 }
 
 // Null in a thread that has not used CUDA. The runtime takes its current device from this context.

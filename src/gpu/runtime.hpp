@@ -16,7 +16,6 @@ struct Limits {
   int multiprocessors;
   int shared_per_block;  // bytes, for a kernel that asks for the most
   int shared_per_multiprocessor;
-  Index l2_bytes;
 };
 
 // Where work is queued.

@@ -17,8 +17,8 @@ using namespace psk::planewave;
 namespace fs = std::filesystem;
 namespace gpu = psk::gpu;
 
-constexpr gpu::Limits hopper = {90, 132, 232448, 233472, 50 << 20};
-constexpr gpu::Limits turing = {75, 40, 65536, 65536, 4 << 20};
+constexpr gpu::Limits hopper = {90, 132, 232448, 233472};
+constexpr gpu::Limits turing = {75, 40, 65536, 65536};
 
 std::vector<Candidate> shapes(std::array<psk::Index, 3> extents, Kernel kernel, const gpu::Limits& limits,
                               int precision = PSIKERN_FLOAT64, bool pruned = true) {
