@@ -90,9 +90,12 @@ TEST(Memory, AnAllocatorMayFailAtEachRequestInTurn) {
   const Plans plans(ctx);
   int request = 0;
   while (meets_refusal(plans, request)) ++request;
-  EXPECT_GE(request, 3);
+  // A first block, and a larger one. How often it grows again depends on the width of the vectors.
+  EXPECT_GE(request, 2);
   // In the sequence, a step may find enough scratch memory left by another.
-  for (const Step& step : steps()) meets_refusal(plans, 0, &step);
+  int refused_alone = 0;
+  for (const Step& step : steps()) refused_alone += meets_refusal(plans, 0, &step) ? 1 : 0;
+  EXPECT_GE(refused_alone, 3);
 }
 
 TEST(Memory, ATightLimitGivesSmallerBatchesOrAnErrorAndNoWrites) {

@@ -47,7 +47,7 @@ TEST(CudaProcessLarge, SeveralFillOneKernelCacheAtOnce) {
   std::vector<std::thread> parents(4);
   for (std::thread& parent : parents) parent = std::thread(expect_child_passes, cache);
   for (std::thread& parent : parents) parent.join();
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 2);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 4);  // planes and columns of two kernels
   expect_child_passes(cache + " PSIKERN_NVRTC=libpsikern-no-such-library.so");
   fs::remove_all(folder);
 }
