@@ -1,6 +1,7 @@
 """The page of results, in Markdown."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from statistics import median
 
 from results import Results, Row, duration, mean_speedup, shares_of_copy, speedups
@@ -23,8 +24,11 @@ def table(title: str, heads: Sequence[str], lines: Iterable[Sequence[str]]) -> s
 
 
 def groups(results: Results) -> dict[tuple[str, str], list[Row]]:
+    """Each drop-in is a group of its own in the JSON; here they share one."""
     found: dict[tuple[str, str], list[Row]] = {}
     for row in results.rows:
+        if row.suite == "compat":
+            row = replace(row, group="all drop-ins", name=f"`{row.group}` {row.name}")
         found.setdefault((row.suite, row.group), []).append(row)
     return found
 
@@ -36,10 +40,7 @@ def boxes(results: Results) -> Iterator[list[str]]:
 
 
 def summaries(results: Results) -> Iterator[list[str]]:
-    """Each drop-in is a group of its own in the JSON; here they share a line."""
-    merged = {key: rows for key, rows in groups(results).items() if key[0] != "compat"}
-    merged["compat", "all drop-ins"] = results.select("compat")
-    for (suite, group), rows in merged.items():
+    for (suite, group), rows in groups(results).items():
         ratios, shares = speedups(rows), shares_of_copy(rows)
         yield [
             suite,

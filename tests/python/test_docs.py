@@ -1,6 +1,7 @@
 """The reference against the interfaces, and the links of every page."""
 
 import re
+import sys
 from pathlib import Path
 
 import psikern
@@ -60,3 +61,16 @@ def test_the_walk_through_quotes_the_sources():
     assert blocks
     for language, code in blocks:
         assert language == "sh" or code in sources, code
+
+
+def test_the_page_of_results_is_that_of_the_json(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(ROOT / "bench/figures")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    from chart import draw
+    from page import page
+    from results import load
+
+    gpu, cpu = load(ROOT / "bench/results/cuda"), load(ROOT / "bench/results/cpu")
+    assert page(gpu, cpu) == (ROOT / "docs/performance/results.md").read_text()
+    draw(gpu, cpu, tmp_path / "speed.png")
+    assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
