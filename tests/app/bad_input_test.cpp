@@ -256,7 +256,7 @@ TEST(CpuBadInput, DamagedXml) {
       {"weight=\"3.125000000000e-2", "weight=\"NaN", "ks_energies[1]/k_point/@weight holds \"NaN\""},
       {"weight=\"3.125000000000e-2", "weight=\"1e308", "overflows"},
       {"<k_point weight", "<k_point mass", "has no attribute weight"},
-      {"<a2>0.000000000000000e0 5.100000000000000e0", "<a2>-5.1 0", "volume of 0"},
+      {"<a2>0.000000000000000e0 5.100000000000000e0", "<a2>-5.1 0", "cell has a volume of"},
       {"<fft_grid nr1=\"16\" nr2=\"16\" nr3=\"16", "<fft_grid nr1=\"4096\" nr2=\"4096\" nr3=\"4096",
        "the limit is"},
       {"<fft_grid nr1=\"16\" nr2=\"16\" nr3=\"16", "<fft_grid nr1=\"999\" nr2=\"999\" nr3=\"999",
