@@ -56,6 +56,14 @@ class context {
   /// Waits for the context's stream.
   void synchronize() { detail::check(psikern_synchronize(handle())); }
 
+  /// Zero restores the default.
+  void set_scratch_limit(std::int64_t bytes) {
+    detail::check(psikern_context_set_scratch_limit(handle(), bytes));
+  }
+
+  /// Frees the scratch memory that no graph has captured.
+  void release_scratch() { detail::check(psikern_context_release_scratch(handle())); }
+
   psikern_context* handle() const noexcept { return handle_.get(); }
 
  private:

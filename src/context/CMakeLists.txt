@@ -1,1 +1,1 @@
-psikern_library_sources(HOST api.cpp arguments.cpp context.cpp launch.cpp memory.cpp thread.cpp)
+psikern_library_sources(HOST api.cpp arguments.cpp context.cpp launch.cpp memory.cpp scratch.cpp thread.cpp)

@@ -40,7 +40,7 @@ psikern_status psikern_context_create_cuda(int32_t device, void* stream,
 void psikern_context_destroy(psikern_context* context) { delete context; }
 
 psikern_status psikern_synchronize(psikern_context* context) {
-  return call(__func__, context, [](const Context& ctx) {
+  return shared_call(__func__, context, [](const Context& ctx) {
     if (ctx.on_gpu()) gpu::synchronize(ctx.queue());
   });
 }
@@ -49,8 +49,19 @@ psikern_status psikern_context_get_info(const psikern_context* context, psikern_
   return guard(__func__, [&] { write_info(dereference(context, "context").info(), info); });
 }
 
+psikern_status psikern_context_set_scratch_limit(psikern_context* context, int64_t bytes) {
+  return call(__func__, context, [&](Context& ctx) {
+    if (bytes < 0) refuse("bytes is ", bytes);
+    ctx.set_scratch_limit(bytes);
+  });
+}
+
+psikern_status psikern_context_release_scratch(psikern_context* context) {
+  return call(__func__, context, [](Context& ctx) { ctx.release_scratch(); });
+}
+
 psikern_status psikern_allocate(psikern_context* context, int64_t bytes, void** block) {
-  return call(__func__, context, [&](const Context& ctx) {
+  return shared_call(__func__, context, [&](const Context& ctx) {
     void*& result = dereference(block, "block");
     if (bytes < 0) refuse("bytes is ", bytes);
     result = allocate(ctx, bytes);
@@ -60,21 +71,21 @@ psikern_status psikern_allocate(psikern_context* context, int64_t bytes, void** 
 void psikern_free(psikern_device device, void* block) { release(device, block); }
 
 psikern_status psikern_upload(psikern_context* context, const void* host, int64_t bytes, void* block) {
-  return call(__func__, context, [&](const Context& ctx) {
+  return shared_call(__func__, context, [&](const Context& ctx) {
     require_transfer(ctx, block, bytes, host);
     copy_and_wait(ctx, host, bytes, block);
   });
 }
 
 psikern_status psikern_download(psikern_context* context, const void* block, int64_t bytes, void* host) {
-  return call(__func__, context, [&](const Context& ctx) {
+  return shared_call(__func__, context, [&](const Context& ctx) {
     require_transfer(ctx, block, bytes, host);
     copy_and_wait(ctx, block, bytes, host);
   });
 }
 
 psikern_status psikern_clear(psikern_context* context, int64_t bytes, void* block) {
-  return call(__func__, context, [&](const Context& ctx) {
+  return shared_call(__func__, context, [&](const Context& ctx) {
     require_block(ctx, block, bytes);
     clear(ctx, bytes, block);
   });

@@ -1,13 +1,17 @@
 // The context: a back end and its scratch memory.
 #pragma once
 
+#include <pthread.h>
+
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "core/error.hpp"
+#include "context/scratch.hpp"
 #include "cpu/isa.hpp"
+#include "gpu/range.hpp"
 #include "gpu/runtime.hpp"
 
 namespace psk {
@@ -16,7 +20,6 @@ class Context {
  public:
   Context(int threads, const psikern_context_options& options);
   Context(const gpu::Queue& queue, const psikern_context_options& options);
-  ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
@@ -26,14 +29,15 @@ class Context {
   cpu::Isa isa() const { return isa_; }
   const gpu::Queue& queue() const { return queue_; }
   psikern_context_info info() const;
-  bool scratch_limit_is_default() const { return limit_is_default_; }
 
-  // How much scratch a call may take that cannot do with less than `minimum`; fails if the limit is lower.
-  Index scratch_budget(Index minimum) const;
-
-  // Uninitialised, aligned to 64 bytes, and valid until the next request. Ask before writing any output,
-  // since the request may fail.
-  void* scratch(Index bytes);
+  Scratch& scratch() { return scratch_; }
+  const Scratch& scratch() const { return scratch_; }
+  // Short for the members of Scratch that most callers need.
+  Index scratch_budget(Index minimum) const { return scratch_.budget(minimum); }
+  void* scratch(Index bytes) { return scratch_.take(bytes); }
+  Index scratch_bytes() const { return scratch_.bytes(); }
+  void release_scratch() { scratch_.release(); }
+  void set_scratch_limit(Index bytes) { scratch_.set_limit(bytes); }
 
   // What a family keeps between calls, such as a cuBLAS handle. Made as State(*this) on first use.
   template <class State>
@@ -46,26 +50,30 @@ class Context {
   }
 
  private:
-  struct Block {
-    void* data = nullptr;
-    Index bytes = 0;
-    bool captured = false;  // a graph refers to it, so it must stay until the context ends
-  };
-
-  Context(psikern_device device, const psikern_context_options& options, Index default_limit);
-  void grow(Index bytes);
-  void release(const Block& block) noexcept;
+  friend class Claim;
 
   psikern_device device_;
   int threads_ = 0;
   cpu::Isa isa_ = cpu::Isa::baseline;
   gpu::Queue queue_ = {};
-  Index scratch_limit_;
-  bool limit_is_default_;
-  psikern_allocator allocator_;
-  Block block_;
-  std::vector<Block> outgrown_;
+  std::atomic<pthread_t> user_{pthread_t{}};  // see Claim
   std::vector<std::pair<const void*, std::shared_ptr<void>>> states_;
+  Scratch scratch_;  // last, since its release waits for the work that uses the rest
+};
+
+// Makes the calling thread the one user of a context, or refuses. The thread may claim it again meanwhile.
+class Claim {
+ public:
+  explicit Claim(Context& context);
+  ~Claim() {
+    if (outermost_) context_.user_.store({}, std::memory_order_release);
+  }
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+
+ private:
+  Context& context_;
+  bool outermost_;
 };
 
 // A plan serves every context on the device that it was made for.
@@ -79,14 +87,37 @@ struct psikern_context : psk::Context {
 
 namespace psk {
 
-// The frame of a C function that takes a context: body(context), with the context's device current.
+// What a call on a GPU has around it.
+struct OnDevice {
+  OnDevice(const char* function, int device) : range(function), current(device) {}
+  gpu::NamedRange range;
+  gpu::CurrentDevice current;
+};
+
+// The frame of a C function that leaves its context as it is, and so may run beside other threads' calls:
+// body(context), with the context's device current.
+template <class Body>
+psikern_status shared_call(const char* function, psikern_context* handle, Body&& body) noexcept {
+  return guard(function, [&] {
+    const Context& context = dereference(handle, "context");
+    std::optional<OnDevice> frame;
+    if (context.on_gpu()) frame.emplace(function, context.device().index);
+    body(context);
+  });
+}
+
+// The frame of an operation. Its body takes its scratch memory before it writes, so it can be run again.
 template <class Body>
 psikern_status call(const char* function, psikern_context* handle, Body&& body) noexcept {
-  return guard(function, [&] {
-    Context& context = dereference(handle, "context");
-    std::optional<gpu::CurrentDevice> current;
-    if (context.on_gpu()) current.emplace(context.device().index);
-    body(context);
+  return shared_call(function, handle, [&](const Context& /*context*/) {
+    const Claim claim(*handle);
+    const auto attempt = [&] { body(*handle); };
+    try {
+      attempt();
+    } catch (const ScratchRefused& refusal) {
+      handle->scratch().retry_with_less(
+          refusal, [](const void* state) { (*static_cast<decltype(&attempt)>(state))(); }, &attempt);
+    }
   });
 }
 

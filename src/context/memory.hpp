@@ -8,8 +8,6 @@
 
 namespace psk {
 
-constexpr Index memory_alignment = 64;
-
 void* allocate(const Context& context, Index bytes);
 void release(psikern_device device, void* block) noexcept;
 

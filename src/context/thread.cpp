@@ -57,7 +57,7 @@ psikern_status psikern_cuda_current_device(int32_t* device) {
 }
 
 psikern_status psikern_synchronize_device(psikern_context* context) {
-  return call(__func__, context, [](const Context& ctx) {
+  return shared_call(__func__, context, [](const Context& ctx) {
     if (ctx.on_gpu()) gpu::synchronize_device(ctx.queue());
   });
 }

@@ -1,5 +1,6 @@
 // The GPU runtime of a build without CUDA. No device opens, so only the first few are ever reached.
 #include "core/error.hpp"
+#include "gpu/range.hpp"
 #include "gpu/runtime.hpp"
 
 namespace psk::gpu {
@@ -18,6 +19,8 @@ Residence residence_of(const void* /*pointer*/) { return {MemoryKind::pageable, 
 CurrentDevice::CurrentDevice(int /*device*/) : previous_(nullptr) { absent(); }
 // Never reached. Clang would call the members unused.
 CurrentDevice::~CurrentDevice() { (void)previous_, (void)restore_; }
+NamedRange::NamedRange(const char* /*name*/) { absent(); }
+NamedRange::~NamedRange() {}  // NOLINT(modernize-use-equals-default): it is not trivial in other builds
 void require_healthy() { absent(); }
 bool capturing(const Queue& /*queue*/) { absent(); }
 void require_not_capturing(const Queue& /*queue*/, const char* /*action*/) { absent(); }

@@ -15,6 +15,7 @@ struct Header {
 struct Program {
   std::string source;
   std::vector<Header> headers;
+  std::string title = {};  // for the log
 };
 
 struct Compiled {

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -11,7 +12,7 @@
 #include <sstream>
 #include <string_view>
 
-#include "psikern/c/core.h"
+#include "core/log.hpp"
 
 namespace psk::gpu {
 namespace {
@@ -82,9 +83,14 @@ std::optional<std::string> cached_cubin(const Program& program, int compute_capa
     if (const auto found = recent.find(key); found != recent.end()) return found->second;
   }
   std::optional<std::string> cubin = read_cached(key);
-  if (!cubin) {
+  if (cubin) {
+    log_line("loaded ", program.title, " from ", file_of(key).string());
+  } else {
+    const auto start = std::chrono::steady_clock::now();
     std::optional<Compiled> compiled = compile(program, compute_capability);
     if (!compiled) return std::nullopt;
+    const auto time = std::chrono::steady_clock::now() - start;
+    log_line("compiled ", program.title, " in ", time / std::chrono::milliseconds(1), " ms");
     cubin = std::move(compiled->cubin);
     // Only within one major version of CUDA does every driver load what any NVRTC makes.
     if (compiled->cuda_major == CUDART_VERSION / 1000) write_cached(key, *cubin);

@@ -112,7 +112,7 @@ psikern_status with_indices(const char* function, psikern_context* context, cons
 
 psikern_status psikern_index_map_create(psikern_context* context, const psikern_array* indices,
                                         int64_t length, int32_t base, psikern_index_map** index_map) {
-  return call(__func__, context, [&](const Context& ctx) {
+  return shared_call(__func__, context, [&](const Context& ctx) {
     psikern_index_map*& result = dereference(index_map, "index_map");
     result = new psikern_index_map(ctx, host_input(indices, "indices"), length, base);
   });

@@ -26,7 +26,7 @@ std::shared_ptr<Grid> make_grid(const Context& context, const Box& box, [[maybe_
 
 psikern_status psikern_grid_create(psikern_context* context, const int64_t extents[3],
                                    const psikern_grid_options* options, psikern_grid** grid) {
-  return call(__func__, context, [&](const Context& ctx) {
+  return shared_call(__func__, context, [&](const Context& ctx) {
     psikern_grid*& result = dereference(grid, "grid");
     const psikern_grid_options given = read_options(options);
     result = new psikern_grid{make_grid(ctx, checked_box(extents, given), given.never_compile != 0)};

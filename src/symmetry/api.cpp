@@ -115,7 +115,7 @@ psikern_status psikern_symmetry_create(psikern_context* context, const psikern_a
                                        const psikern_array* rotations, const psikern_array* translations,
                                        const psikern_array* time_reversal, const psikern_array* miller,
                                        psikern_symmetry** symmetry) {
-  return call(__func__, context, [&](Context& ctx) {
+  return shared_call(__func__, context, [&](const Context& ctx) {
     psikern_symmetry*& result = dereference(symmetry, "symmetry");
     std::optional<Array> flags;
     if (time_reversal != nullptr) flags = host_input(time_reversal, "time_reversal");

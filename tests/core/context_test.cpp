@@ -17,6 +17,15 @@ TEST(Context, ReportsItsSettings) {
   EXPECT_EQ(test::make_context().info().scratch_limit, test::on_cuda() ? 1 << 30 : 256 << 20);
 }
 
+TEST(Context, TakesANewScratchLimit) {
+  psikern::context ctx = test::make_context({12345});
+  ctx.set_scratch_limit(777);
+  EXPECT_EQ(ctx.info().scratch_limit, 777);
+  EXPECT_TRUE(refused("bytes is -1", [&] { ctx.set_scratch_limit(-1); }));
+  ctx.set_scratch_limit(0);
+  EXPECT_EQ(ctx.info().scratch_limit, test::make_context().info().scratch_limit);
+}
+
 TEST(Context, RefusesBadSettings) {
   EXPECT_TRUE(refused("scratch_limit is -1", [] { test::make_context({-1}); }));
   EXPECT_TRUE(refused("psikern_context_create_cpu: threads is -2", [] { psikern::context::cpu(-2); }));

@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <future>
 
 #include "context/context.hpp"
 
@@ -12,11 +14,12 @@ struct Ledger {
   Index held = 0;
   int allocations = 0;
   bool refusing = false;
+  Index available = Index{1} << 40;
 
   psikern_context_options options(Index limit) {
     const auto allocate = [](void* user, std::int64_t bytes) -> void* {
       auto& ledger = *static_cast<Ledger*>(user);
-      if (ledger.refusing) return nullptr;
+      if (ledger.refusing || ledger.held + bytes > ledger.available) return nullptr;
       ledger.held += bytes;
       ++ledger.allocations;
       return std::aligned_alloc(64, psk::round_up(bytes, 64));
@@ -57,6 +60,72 @@ TEST(Scratch, RecoversFromAFailedAllocation) {
   EXPECT_THROW(context.scratch(1000), psk::Failure);
   ledger.refusing = false;
   EXPECT_NE(context.scratch(64), nullptr);
+}
+
+TEST(Scratch, NestsWithinTheLimit) {
+  Ledger ledger;
+  psk::Context context(1, ledger.options(4096));
+  const psk::HeldScratch outer(context.scratch(), 1000, 3072);
+  EXPECT_EQ(context.scratch_budget(0), 3072);
+  {
+    const psk::HeldScratch inner(context.scratch(), 64);
+    EXPECT_EQ(inner.data(), outer.data() + 1024);
+    EXPECT_EQ(context.scratch(3008), outer.data() + 1088);
+    EXPECT_THROW(context.scratch(3009), psk::Failure);
+  }
+  EXPECT_EQ(context.scratch(3072), outer.data() + 1024);
+  EXPECT_EQ(ledger.allocations, 1);
+}
+
+TEST(Scratch, KeepsWhatIsHeldWhileItGrowsAndAllocatesNothingTheSecondTime) {
+  Ledger ledger;
+  psk::Context context(1, ledger.options(0));
+  for (int turn = 0; turn < 2; ++turn) {
+    const psk::HeldScratch held(context.scratch(), 100);
+    std::fill_n(held.data(), 100, 'h');
+    std::fill_n(static_cast<char*>(context.scratch(50000)), 50000, 'i');
+    EXPECT_EQ(std::string(held.data(), 100), std::string(100, 'h'));
+    EXPECT_EQ(ledger.allocations, 2);
+  }
+  EXPECT_EQ(ledger.held, context.scratch_bytes());
+  EXPECT_LT(ledger.held, 60000);
+  context.release_scratch();
+  EXPECT_EQ(ledger.held, 0);
+}
+
+// An operation that takes all it may, and cannot do with less than `minimum`.
+psikern_status take_all(psikern_context& context, Index minimum) {
+  return psk::call("take_all", &context,
+                   [&](psk::Context& ctx) { ctx.scratch(ctx.scratch_budget(minimum)); });
+}
+
+TEST(Scratch, ShrinksUnderTheDefaultLimitUntilItFits) {
+  Ledger ledger;
+  ledger.available = 100000;
+  psikern_context context(1, ledger.options(0));
+  EXPECT_EQ(take_all(context, 100001), PSIKERN_OUT_OF_MEMORY);
+  EXPECT_EQ(context.scratch_budget(0), 256 << 20);
+  for (int turn = 0; turn < 2; ++turn) EXPECT_EQ(take_all(context, 1000), PSIKERN_SUCCESS);
+  EXPECT_EQ(ledger.held, 65536);
+  EXPECT_EQ(ledger.allocations, 1);
+  EXPECT_EQ(take_all(context, 99999), PSIKERN_SUCCESS);
+  context.release_scratch();
+  EXPECT_EQ(context.scratch_budget(0), 256 << 20);
+  context.set_scratch_limit(200000);
+  EXPECT_EQ(take_all(context, 1000), PSIKERN_OUT_OF_MEMORY);
+}
+
+TEST(Claim, AdmitsItsOwnThreadAgainAndNoOther) {
+  psikern_context context(1, {});
+  const auto from_another_thread = [&] {
+    return std::async(std::launch::async, [&] { return take_all(context, 0); }).get();
+  };
+  {
+    const psk::Claim claim(context);
+    EXPECT_EQ(take_all(context, 0), PSIKERN_SUCCESS);
+    EXPECT_EQ(from_another_thread(), PSIKERN_INVALID_ARGUMENT);
+  }
+  EXPECT_EQ(from_another_thread(), PSIKERN_SUCCESS);
 }
 
 }  // namespace

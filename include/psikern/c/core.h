@@ -113,12 +113,15 @@ typedef struct psikern_allocator {
 typedef struct psikern_context_options {
   uint32_t size;
   int32_t isa;
-  /* In bytes. Default: 256 MiB on the CPU and 1 GiB on a GPU, or a call's minimum where that is more. */
+  /* In bytes. Default: 256 MiB on the CPU and 1 GiB on a GPU, or a call's minimum where that is more.
+   * Under the default, a call whose allocation fails tries again with smaller batches, as do the calls after
+   * it; the last bits of sums may then differ. */
   int64_t scratch_limit;
   psikern_allocator allocator;
 } psikern_context_options;
 
-/* Where calls run, and their scratch memory. One thread uses a context at a time. */
+/* Where calls run, and their scratch memory. One thread uses a context at a time: an operation that starts
+ * while another thread's is in progress fails with PSIKERN_INVALID_ARGUMENT. */
 typedef struct psikern_context psikern_context;
 
 /* `threads` of 0 means OpenMP's default. `options` may be NULL. */
@@ -151,6 +154,13 @@ typedef struct psikern_context_info {
 
 PSIKERN_API psikern_status psikern_context_get_info(const psikern_context* context,
                                                     psikern_context_info* info);
+
+/* Zero restores the default. A block above the new limit is freed, as by the next function. */
+PSIKERN_API psikern_status psikern_context_set_scratch_limit(psikern_context* context, int64_t bytes);
+
+/* Frees the scratch memory that no graph has captured, after the work that uses it. Batches that a lack of
+ * memory had made smaller regain their size. */
+PSIKERN_API psikern_status psikern_context_release_scratch(psikern_context* context);
 
 /* ---- Memory, for programs that do not call CUDA themselves ---- */
 

@@ -108,7 +108,7 @@ class Schedule {
              smaller(job_.units.count(), ceil_div(parts, runs_)) * unit_bytes_;
     };
     const Index budget =
-        context_.scratch_budget(needs(context_.scratch_limit_is_default() ? smaller(threads, runs_) : 1));
+        context_.scratch_budget(needs(context_.scratch().limit_is_default() ? smaller(threads, runs_) : 1));
     Index parts = threads;
     while (needs(parts) > budget) --parts;
     const Index fitting = (budget - parts * model_.workspace_bytes) / unit_bytes_;
