@@ -73,12 +73,13 @@ class Gamma {
   Gamma(Index position, const Array& psi) : position_(position) {
     if (position == PSIKERN_GAMMA_NONE) return;
     if (psi.rank == 3 && psi.extent[1] != 1) {
-      refuse("gamma_origin is ", position, ", but ", psi.name, " has ", psi.extent[1],
-             " spin components, and spinors are not real");
+      refuse(piece::name("gamma_origin"), " is ", piece::position(position), ", but ", psi, " has ",
+             psi.extent[1], " spin components, and spinors are not real");
     }
     const Index waves = psi.extent[psi.rank - 1];
     if (position < PSIKERN_GAMMA_NONE || position >= waves) {
-      refuse("gamma_origin is ", position, ", but ", psi.name, " has ", waves, " plane waves");
+      refuse(piece::name("gamma_origin"), " is ", piece::position(position), ", but ", psi, " has ", waves,
+             " plane waves");
     }
   }
 

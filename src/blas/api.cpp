@@ -107,9 +107,9 @@ void require_product(const Array& a, const Array& b, const Array& c) {
     require_disjoint(c, *factor);
   }
   for (const Array* matrix : {&a, &b, &c}) require_rank(*matrix, 2);
-  require_extent(b, 0, a.extent[1], "the number of columns in a");
-  require_extent(c, 0, a.extent[0], "the number of rows in a");
-  require_extent(c, 1, b.extent[1], "the number of columns in b");
+  require_extent(b, 0, a.extent[1], {"the number of columns in ", "a"});
+  require_extent(c, 0, a.extent[0], {"the number of rows in ", "a"});
+  require_extent(c, 1, b.extent[1], {"the number of columns in ", "b"});
 }
 
 }  // namespace

@@ -8,13 +8,13 @@ using namespace psk;
 namespace {
 
 void require_block(const Context& context, const void* block, Index bytes) {
-  if (bytes < 0) refuse("bytes is ", bytes);
+  if (bytes < 0) refuse(piece::name("bytes"), " is ", bytes);
   if (bytes > 0) require_reachable(context, block, "block");
 }
 
 void require_transfer(const Context& context, const void* block, Index bytes, const void* host) {
   require_block(context, block, bytes);
-  if (bytes > 0 && host == nullptr) refuse("host is null");
+  if (bytes > 0 && host == nullptr) refuse_null("host");
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ psikern_status psikern_context_get_info(const psikern_context* context, psikern_
 
 psikern_status psikern_context_set_scratch_limit(psikern_context* context, int64_t bytes) {
   return call(__func__, context, [&](Context& ctx) {
-    if (bytes < 0) refuse("bytes is ", bytes);
+    if (bytes < 0) refuse(piece::name("bytes"), " is ", bytes);
     ctx.set_scratch_limit(bytes);
   });
 }
@@ -63,7 +63,7 @@ psikern_status psikern_context_release_scratch(psikern_context* context) {
 psikern_status psikern_allocate(psikern_context* context, int64_t bytes, void** block) {
   return shared_call(__func__, context, [&](const Context& ctx) {
     void*& result = dereference(block, "block");
-    if (bytes < 0) refuse("bytes is ", bytes);
+    if (bytes < 0) refuse(piece::name("bytes"), " is ", bytes);
     result = allocate(ctx, bytes);
   });
 }

@@ -8,14 +8,15 @@ namespace {
 void require_on_host(const void* pointer, const char* name) {
   const gpu::Residence residence = gpu::residence_of(pointer);
   if (residence.kind == gpu::MemoryKind::device) {
-    refuse(name, " is in the memory of CUDA device ", residence.device, ", but must be on the host");
+    refuse(Fault::device, piece::name(name), " is in the memory of CUDA device ", residence.device,
+           ", but must be on the host");
   }
 }
 
 }  // namespace
 
 void require_reachable(const Context& context, const void* pointer, const char* name) {
-  if (pointer == nullptr) refuse(name, " is null");
+  if (pointer == nullptr) refuse_null(name);
   if (!context.on_gpu()) return require_on_host(pointer, name);
   const gpu::Residence residence = gpu::residence_of(pointer);
   if (residence.kind == gpu::MemoryKind::pageable) {
@@ -23,7 +24,8 @@ void require_reachable(const Context& context, const void* pointer, const char* 
     if constexpr (gpu::built) {
       if (gpu::allocated_by_capture(context.queue(), pointer)) return;
     }
-    refuse(name, " is in pageable host memory, but the context is on ", context.device());
+    refuse(Fault::device, piece::name(name), " is in pageable host memory, but the context is on ",
+           context.device());
   }
   if (residence.kind == gpu::MemoryKind::device) {
     require_device(context, {PSIKERN_DEVICE_CUDA, residence.device}, name);
@@ -50,8 +52,9 @@ Array output(const Context& context, const psikern_array* descriptor, const char
 }
 
 void require_writable(const Array& array, const psikern_array& descriptor) {
-  if ((descriptor.flags & PSIKERN_READ_ONLY) != 0) refuse("the output ", array.name, " is read-only");
-  if (array.conjugated) refuse("the output ", array.name, " is a conjugated view");
+  if ((descriptor.flags & PSIKERN_READ_ONLY) != 0)
+    refuse(Fault::layout, "the output ", array, " is read-only");
+  if (array.conjugated) refuse(Fault::layout, "the output ", array, " is a conjugated view");
   require_distinct_elements(array);
 }
 
@@ -59,7 +62,7 @@ Array host_input(const psikern_array* descriptor, const char* name) {
   const Array array = checked_array(descriptor, name);
   const int type = descriptor->device.type;
   if (type != PSIKERN_DEVICE_OF_CALL && type != PSIKERN_DEVICE_CPU) {
-    refuse(name, " is on ", descriptor->device, ", but must be on the host");
+    refuse(Fault::device, piece::name(name), " is on ", descriptor->device, ", but must be on the host");
   }
   if (!array.empty()) require_on_host(array.data, name);
   return array;

@@ -7,7 +7,8 @@ namespace psk {
 Context::Context(int threads, const psikern_context_options& options)
     : device_{PSIKERN_DEVICE_CPU, 0}, scratch_(*this, Index{256} << 20, options) {
   constexpr int max_threads = 4096;  // OpenMP ends the process when it cannot start a thread
-  if (threads < 0 || threads > max_threads) refuse("threads is ", threads, ", expected 0 to ", max_threads);
+  if (threads < 0 || threads > max_threads)
+    refuse(piece::name("threads"), " is ", threads, ", expected 0 to ", max_threads);
   threads_ = threads == 0 ? cpu::default_threads() : threads;
   isa_ = cpu::choose_isa(options.isa);
 }
@@ -39,7 +40,7 @@ Claim::Claim(Context& context) : context_(context) {
 void require_device(const Context& context, psikern_device device, const char* name) {
   const psikern_device own = context.device();
   if (device.type != own.type || (own.type == PSIKERN_DEVICE_CUDA && device.index != own.index)) {
-    refuse(name, " is on ", device, ", but the context is on ", own);
+    refuse(Fault::device, piece::name(name), " is on ", device, ", but the context is on ", own);
   }
 }
 

@@ -10,9 +10,9 @@ namespace psk {
 
 Scratch::Scratch(const Context& context, Index default_limit, const psikern_context_options& options)
     : context_(context), allocator_(options.allocator), default_limit_(default_limit) {
-  if (options.scratch_limit < 0) refuse("options.scratch_limit is ", options.scratch_limit);
+  if (options.scratch_limit < 0) refuse(piece::name("options.scratch_limit"), " is ", options.scratch_limit);
   if ((allocator_.allocate == nullptr) != (allocator_.release == nullptr)) {
-    refuse("options.allocator needs both allocate and release");
+    refuse(piece::name("options.allocator"), " needs both allocate and release");
   }
   set_limit(options.scratch_limit);
 }

@@ -30,9 +30,11 @@ std::unique_ptr<psikern_context> make_context(psikern_device device, void* strea
     return std::make_unique<psikern_context>(
         gpu::Queue{device.index, stream, &gpu::open_device(device.index)}, defaults);
   }
-  if (device.type != PSIKERN_DEVICE_CPU) refuse("device is ", device);
-  if (device.index != 0) refuse("device.index is ", device.index, ", but must be 0 on the CPU");
-  if (stream != nullptr) refuse("stream is not null, but device is the CPU");
+  if (device.type != PSIKERN_DEVICE_CPU) refuse(piece::name("device"), " is ", device);
+  if (device.index != 0)
+    refuse(piece::name("device"), ".index is ", device.index, ", but must be 0 on the CPU");
+  if (stream != nullptr)
+    refuse(piece::name("stream"), " is not null, but ", piece::name("device"), " is the CPU");
   return std::make_unique<psikern_context>(0, defaults);
 }
 

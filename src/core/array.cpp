@@ -19,12 +19,12 @@ void require_addressable(const Array& array) {
   for (int axis = 0; axis < array.rank; ++axis) {
     const Index extent = larger<Index>(array.extent[axis], 1);
     if (!product_fits(dense_bytes, extent, dense_bytes)) {
-      refuse("the extents ", shape_text(array.rank, array.extent), " of ", array.name, " overflow");
+      refuse(Fault::shape, "the extents ", piece::shape(array), " of ", array, " overflow");
     }
     Index reach = 0;
     if (!product_fits(array.stride[axis], extent - 1, reach) ||
         !product_fits(reach, array.element_size(), reach) || (span_bytes += magnitude(reach)) > max_bytes) {
-      refuse("the strides ", shape_text(array.rank, array.stride), " of ", array.name, " overflow");
+      refuse(Fault::layout, "the strides ", piece::strides(array), " of ", array, " overflow");
     }
   }
 }
@@ -61,7 +61,8 @@ Array Array::part(int which) const {
 }
 
 Array Array::broadcast(int axis, Index count) const {
-  if (rank == max_rank) refuse(name, " has rank ", rank, ", which leaves no room for another axis");
+  if (rank == max_rank)
+    refuse(Fault::shape, *this, " has rank ", rank, ", which leaves no room for another axis");
   Array result = *this;
   ++result.rank;
   std::copy(extent + axis, extent + rank, result.extent + axis + 1);
@@ -74,15 +75,15 @@ Array Array::broadcast(int axis, Index count) const {
 Array checked_array(const psikern_array* descriptor, const char* name) {
   const psikern_array& given = dereference(descriptor, name);
   if (given.dtype < PSIKERN_FLOAT32 || given.dtype > PSIKERN_BYTES16) {
-    refuse(name, " has the unknown element type ", given.dtype);
+    refuse(Fault::type, piece::name(name), " has the unknown element type ", given.dtype);
   }
   if (given.rank < 0 || given.rank > max_rank) {
-    refuse(name, " has rank ", given.rank, "; ranks go from 0 to ", max_rank);
+    refuse(Fault::shape, piece::name(name), " has rank ", given.rank, "; ranks go from 0 to ", max_rank);
   }
   if (given.flags > (PSIKERN_CONJUGATED | PSIKERN_READ_ONLY))
-    refuse(name, " has unknown flags ", given.flags);
+    refuse(piece::name(name), " has unknown flags ", given.flags);
 
-  if (given.reserved != 0) refuse(name, ".reserved is ", given.reserved, ", expected 0");
+  if (given.reserved != 0) refuse(piece::name(name), ".reserved is ", given.reserved, ", expected 0");
 
   Array array;
   array.name = name;
@@ -91,59 +92,56 @@ Array checked_array(const psikern_array* descriptor, const char* name) {
   array.conjugated = (given.flags & PSIKERN_CONJUGATED) != 0 && is_complex(array.dtype);
   array.rank = given.rank;
   for (int axis = 0; axis < array.rank; ++axis) {
-    if (given.extents[axis] < 0) refuse(name, " has extent ", given.extents[axis], " on axis ", axis);
+    if (given.extents[axis] < 0) {
+      refuse(Fault::shape, array, " has extent ", given.extents[axis], " ", piece::axis(name, axis));
+    }
     array.extent[axis] = given.extents[axis];
     // The stride of an axis with one index means nothing, and frameworks leave anything there.
     array.stride[axis] = given.extents[axis] > 1 ? given.strides[axis] : 0;
   }
   require_addressable(array);
   if (array.empty()) return array;
-  if (array.data == nullptr) refuse(name, " has ", array.size(), " elements but a null pointer");
+  if (array.data == nullptr)
+    refuse(Fault::null, array, " has ", array.size(), " elements but a null pointer");
   const int alignment = facts(array.dtype).alignment;
   if ((reinterpret_cast<std::uintptr_t>(array.data) & (alignment - 1)) != 0) {
-    refuse(name, " is not aligned to ", alignment, " bytes, as ", array.dtype, " must be");
+    refuse(Fault::layout, array, " is not aligned to ", alignment, " bytes, as ", array.dtype, " must be");
   }
   return array;
 }
 
-std::string shape_text(int rank, const Index* values) {
-  std::string text = "(";
-  for (int axis = 0; axis < rank; ++axis) text += (axis > 0 ? ", " : "") + to_text(values[axis]);
-  return text + ")";
-}
-
 void require_rank(const Array& array, int rank) {
-  if (array.rank != rank) refuse(array.name, " has rank ", array.rank, ", expected ", rank);
+  if (array.rank != rank) refuse(Fault::shape, array, " has rank ", array.rank, ", expected ", rank);
 }
 
 void require_rank(const Array& array, int lowest, int highest) {
   if (array.rank < lowest || array.rank > highest) {
-    refuse(array.name, " has rank ", array.rank, ", expected ", lowest, " to ", highest);
+    refuse(Fault::shape, array, " has rank ", array.rank, ", expected ", lowest, " to ", highest);
   }
 }
 
-void require_extent(const Array& array, int axis, Index extent, const char* meaning) {
+void require_extent(const Array& array, int axis, Index extent, Meaning meaning) {
   if (array.extent[axis] != extent) {
-    refuse(array.name, " has extent ", array.extent[axis], " on axis ", axis, ", expected ", extent, " (",
-           meaning, ")");
+    refuse(Fault::shape, array, " has extent ", array.extent[axis], " ", piece::axis(array.name, axis),
+           ", expected ", extent, " (", meaning.words, piece::name(meaning.argument), ")");
   }
 }
 
 void require_same_shape(const Array& array, const Array& model) {
   if (!std::equal(array.extent, array.extent + array.rank, model.extent, model.extent + model.rank)) {
-    refuse(array.name, " has shape ", shape_text(array.rank, array.extent), ", but ", model.name, " has ",
-           shape_text(model.rank, model.extent));
+    refuse(Fault::shape, array, " has shape ", piece::shape(array), ", but ", model, " has ",
+           piece::shape(model));
   }
 }
 
 void require_dtype(const Array& array, std::initializer_list<Dtype> allowed) {
   if (std::find(allowed.begin(), allowed.end(), array.dtype) != allowed.end()) return;
-  std::string names;
+  Message names;
   for (const Dtype* dtype = allowed.begin(); dtype != allowed.end(); ++dtype) {
     const bool repeated = std::find(allowed.begin(), dtype, *dtype) != dtype;
-    if (!repeated) names += (names.empty() ? "" : " or ") + to_text(*dtype);
+    if (!repeated) names.add(Message::of(dtype == allowed.begin() ? "" : " or ", *dtype));
   }
-  refuse(array.name, " has type ", array.dtype, ", expected ", names);
+  refuse(Fault::type, array, " has type ", array.dtype, ", expected ", names);
 }
 
 void require_floating(const Array& array) {
@@ -152,17 +150,18 @@ void require_floating(const Array& array) {
 
 void require_same_dtype(const Array& array, const Array& model) {
   if (array.dtype != model.dtype) {
-    refuse(array.name, " has type ", array.dtype, ", but ", model.name, " has ", model.dtype);
+    refuse(Fault::type, array, " has type ", array.dtype, ", but ", model, " has ", model.dtype);
   }
 }
 
 void require_base(int base) {
-  if (base != 0 && base != 1) refuse("base is ", base, ", expected 0 or 1");
+  if (base != 0 && base != 1) refuse(piece::name("base"), " is ", base, ", expected 0 or 1");
 }
 
 void require_real(psikern_scalar value, const char* name, const Array& array) {
   if (value.im != 0 && !is_complex(array.dtype)) {
-    refuse(name, " has the imaginary part ", value.im, ", but ", array.name, " has type ", array.dtype);
+    refuse(Fault::type, piece::name(name), " has the imaginary part ", value.im, ", but ", array,
+           " has type ", array.dtype);
   }
 }
 

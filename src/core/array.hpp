@@ -49,13 +49,16 @@ struct Array {
 // Checks everything about a descriptor that does not depend on a context.
 Array checked_array(const psikern_array* descriptor, const char* name);
 
-// "(2, 3, 4)"
-std::string shape_text(int rank, const Index* values);
+// Where an expected number comes from: "the components of a spinor", or {"the number of bands in ", "psi"}.
+struct Meaning {
+  Meaning(const char* phrase, const char* name = "") : words(phrase), argument(name) {}
+  const char* words;
+  const char* argument;
+};
 
 void require_rank(const Array& array, int rank);
 void require_rank(const Array& array, int lowest, int highest);
-// `meaning` says where the number comes from: "the number of bands in psi".
-void require_extent(const Array& array, int axis, Index extent, const char* meaning);
+void require_extent(const Array& array, int axis, Index extent, Meaning meaning);
 void require_same_shape(const Array& array, const Array& model);
 void require_dtype(const Array& array, std::initializer_list<Dtype> allowed);
 void require_floating(const Array& array);

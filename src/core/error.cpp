@@ -1,47 +1,114 @@
 #include "core/error.hpp"
 
+#include <algorithm>
 #include <cstdio>
+#include <iterator>
 #include <new>
+#include <utility>
+
+#include "core/sized_struct.hpp"
 
 namespace psk {
 namespace {
 
-// A fixed buffer, so that running out of memory can be reported too.
-thread_local char last_error[2048] = "";
+// Fixed buffers, so that running out of memory can be reported too, and so can a failure while a thread ends.
+class LastError {
+ public:
+  const char* text() const { return text_; }
 
-psikern_status report(psikern_status status, const char* function, const char* message) noexcept {
-  (void)std::snprintf(last_error, sizeof last_error, "%s: %s", function, message);
-  return status;
-}
+  psikern_error_info info() const {
+    if (info_.status != PSIKERN_SUCCESS) return info_;
+    return {0, PSIKERN_SUCCESS, PSIKERN_ERROR_KIND_NONE, -1, "", "", pieces_, 0};
+  }
+
+  psikern_status set(psikern_status status, const char* function, const char* reason) noexcept {
+    const int start = std::snprintf(text_, sizeof text_, "%s: ", function);
+    (void)std::snprintf(text_ + start, sizeof text_ - start, "%s", reason);
+    pieces_[0] = {PSIKERN_PIECE_TEXT, 0, text_ + start, "", values_};
+    info_ = {0, status, PSIKERN_ERROR_KIND_NONE, -1, function, "", pieces_, 1};
+    return status;
+  }
+
+  psikern_status set(const Failure& failure, const char* function) noexcept {
+    set(failure.status, function, failure.what());
+    if (failure.status == PSIKERN_INVALID_ARGUMENT) info_.kind = static_cast<int>(failure.message->fault());
+    if (has_room_for(failure.message->pieces())) {
+      keep(failure.message->pieces());
+      find_fault();
+    }
+    return failure.status;
+  }
+
+ private:
+  // Only a compiler's log or a long path does not fit. It stays one piece of text.
+  bool has_room_for(const std::vector<Piece>& pieces) const {
+    std::size_t letters = 0;
+    std::size_t values = 0;
+    for (const Piece& piece : pieces) {
+      letters += piece.text.size() + piece.name.size() + 2;
+      values += piece.values.size();
+    }
+    return pieces.size() <= std::size(pieces_) && letters <= sizeof letters_ && values <= std::size(values_);
+  }
+
+  void keep(const std::vector<Piece>& pieces) {
+    char* letters = letters_;
+    int64_t* values = values_;
+    const auto kept = [&](const std::string& words) {
+      return std::exchange(letters, std::copy_n(words.c_str(), words.size() + 1, letters));
+    };
+    info_.piece_count = 0;
+    for (const Piece& piece : pieces) {
+      pieces_[info_.piece_count++] = {piece.role, static_cast<int32_t>(piece.values.size()), kept(piece.text),
+                                      kept(piece.name), values};
+      values = std::copy(piece.values.begin(), piece.values.end(), values);
+    }
+  }
+
+  void find_fault() {
+    // Backwards, so that the first mention wins.
+    for (int64_t i = info_.piece_count - 1; i >= 0; --i) {
+      const psikern_error_piece& piece = pieces_[i];
+      if (*piece.name != 0) info_.argument = piece.name;
+      if (piece.role == PSIKERN_PIECE_ITEM) info_.argument = "items";
+      if (piece.role == PSIKERN_PIECE_AXIS) info_.axis = static_cast<int32_t>(piece.values[0]);
+    }
+  }
+
+  char text_[2048];
+  psikern_error_info info_;
+  psikern_error_piece pieces_[24];
+  char letters_[2048];
+  int64_t values_[2 * PSIKERN_MAX_RANK + 8];  // two shapes, and a few positions
+};
+
+thread_local LastError last_error;
 
 }  // namespace
 
-std::string to_text(double value) {
-  char text[32];
-  (void)std::snprintf(text, sizeof text, "%.10g", value);
-  return text;
-}
+Failure::Failure(psikern_status code, const Message& reason)
+    : std::runtime_error(reason.text()), status(code), message(std::make_shared<Message>(reason)) {}
 
-std::string to_text(psikern_device device) {
-  if (device.type == PSIKERN_DEVICE_CPU) return "the CPU";
-  if (device.type == PSIKERN_DEVICE_CUDA) return "CUDA device " + std::to_string(device.index);
-  return "a device of unknown type " + std::to_string(device.type);
-}
+void refuse_null(const char* name) { refuse(Fault::null, piece::name(name), " is null"); }
 
 psikern_status report_exception(const char* function) noexcept {
   try {
     throw;
   } catch (const Failure& failure) {
-    return report(failure.status, function, failure.what());
+    return last_error.set(failure, function);
   } catch (const std::bad_alloc&) {
-    return report(PSIKERN_OUT_OF_MEMORY, function, "out of host memory");
+    return last_error.set(PSIKERN_OUT_OF_MEMORY, function, "out of host memory");
   } catch (const std::exception& exception) {
-    return report(PSIKERN_INTERNAL_ERROR, function, exception.what());
+    return last_error.set(PSIKERN_INTERNAL_ERROR, function, exception.what());
   } catch (...) {
-    return report(PSIKERN_INTERNAL_ERROR, function, "unknown exception");
+    return last_error.set(PSIKERN_INTERNAL_ERROR, function, "unknown exception");
   }
 }
 
 }  // namespace psk
 
-const char* psikern_last_error(void) { return psk::last_error; }
+const char* psikern_last_error(void) { return psk::last_error.text(); }
+
+psikern_status psikern_last_error_info(psikern_error_info* info) {
+  return psk::guard(__func__, [&] { psk::write_info(psk::last_error.info(), info); });
+}

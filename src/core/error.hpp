@@ -1,34 +1,32 @@
 // Failures travel as exceptions inside the library and become statuses at the C interface.
+//
+// A refusal is written as the parts of its sentence:
+//
+//   refuse(Fault::shape, psi, " has extent ", n, " ", piece::axis(psi.name, 1), ", expected ", count);
+//
+// - The Fault comes first; without one it is Fault::value.
+// - Bindings restate messages, so whatever they may rename, reorder or count from 1 is a typed part, never
+//   words: an Array (for its name), a Dtype, or one of `piece` in message.hpp.
+// - The first part that names an argument names the one at fault, and the first piece::axis its axis.
+// - Build the parts only after the check has failed: they allocate.
 #pragma once
 
+#include <memory>
 #include <stdexcept>
-#include <string>
-#include <type_traits>
 
-#include "psikern/c/core.h"
+#include "core/message.hpp"
 
 namespace psk {
 
 struct Failure : std::runtime_error {
-  Failure(psikern_status code, const std::string& message) : std::runtime_error(message), status(code) {}
+  Failure(psikern_status code, const Message& reason);
   psikern_status status;
+  std::shared_ptr<const Message> message;  // shared, so that copying cannot throw
 };
-
-// How a value is written in a message. Other types add overloads next to their definitions.
-inline std::string to_text(const char* text) { return text; }
-inline std::string to_text(const std::string& text) { return text; }
-std::string to_text(double value);
-std::string to_text(psikern_device device);
-template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
-std::string to_text(Integer value) {
-  return std::to_string(value);
-}
 
 template <class... Parts>
 [[noreturn]] __attribute__((cold, noinline)) void fail(psikern_status status, const Parts&... parts) {
-  std::string message;
-  ((message += to_text(parts)), ...);
-  throw Failure(status, message);
+  throw Failure(status, Message::of(parts...));
 }
 
 template <class... Parts>
@@ -36,9 +34,11 @@ template <class... Parts>
   fail(PSIKERN_INVALID_ARGUMENT, parts...);
 }
 
+[[noreturn]] __attribute__((cold)) void refuse_null(const char* name);
+
 template <class T>
 T& dereference(T* pointer, const char* name) {
-  if (pointer == nullptr) refuse(name, " is null");
+  if (pointer == nullptr) refuse_null(name);
   return *pointer;
 }
 

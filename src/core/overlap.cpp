@@ -97,19 +97,19 @@ void require_distinct_elements(const Array& output) {
       if (other != axis && other_step <= step) inner_span += other_step * (output.extent[other] - 1);
     }
     if (step <= inner_span) {
-      refuse("the output ", output.name, " overlaps itself: extents ", shape_text(output.rank, output.extent),
-             ", strides ", shape_text(output.rank, output.stride));
+      refuse(Fault::overlap, "the output ", output, " overlaps itself: extents ", piece::shape(output),
+             ", strides ", piece::strides(output));
     }
   }
 }
 
 void require_disjoint(const Array& output, const Array& other) {
-  if (overlap(output, other)) refuse(output.name, " overlaps ", other.name);
+  if (overlap(output, other)) refuse(Fault::overlap, output, " overlaps ", other);
 }
 
 void require_same_or_disjoint(const Array& output, const Array& other) {
   if (!same_elements(output, other) && overlap(output, other)) {
-    refuse(output.name, " overlaps ", other.name, " without being the same array");
+    refuse(Fault::overlap, output, " overlaps ", other, " without being the same array");
   }
 }
 

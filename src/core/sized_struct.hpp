@@ -10,8 +10,9 @@ namespace psk {
 template <class Struct>
 void require_known_size(const Struct& given, const char* name) {
   if (given.size < sizeof given.size || given.size > sizeof given) {
-    refuse(name, ".size is ", given.size, "; set it to the size of the struct, which is at most ",
-           sizeof given, " in this version of the library");
+    refuse(piece::name(name), ".size is ", given.size,
+           "; set it to the size of the struct, which is at most ", sizeof given,
+           " in this version of the library");
   }
 }
 
@@ -22,7 +23,7 @@ Options read_options(const Options* given) {
   if (given != nullptr) {
     require_known_size(*given, "options");
     if (given->size % alignof(Options) != 0)
-      refuse("options.size is ", given->size, ", which no version of the struct has");
+      refuse(piece::name("options"), ".size is ", given->size, ", which no version of the struct has");
     std::memcpy(&options, given, given->size);
   }
   return options;

@@ -33,7 +33,7 @@ int default_isa() {
 
 Isa choose_isa(int requested) {
   const int isa = requested == PSIKERN_ISA_AUTO ? default_isa() : requested;
-  if (psikern_isa_name(isa) == nullptr) refuse("options.isa has the unknown value ", isa);
+  if (psikern_isa_name(isa) == nullptr) refuse(piece::name("options.isa"), " has the unknown value ", isa);
   if (isa > best_isa()) fail(PSIKERN_UNAVAILABLE, "this processor lacks ", psikern_isa_name(isa));
   return static_cast<Isa>(isa);
 }

@@ -16,8 +16,8 @@ int band_axes(const Array& psi, int other_axes) {
 void require_grid(const Array& psi, const Array& out) {
   const Index* const grid = psi.extent + band_axes(psi, out.rank);
   if (!std::equal(out.extent, out.extent + out.rank, grid)) {
-    refuse(psi.name, " has the grid ", shape_text(out.rank, grid), ", but ", out.name, " has ",
-           shape_text(out.rank, out.extent));
+    refuse(Fault::shape, psi, " has the grid ", piece::shape(out.name, out.rank, grid), ", but ", out,
+           " has ", piece::shape(out));
   }
 }
 

@@ -59,7 +59,7 @@ void scale_along(Context& context, int axis, const psikern_array* matrix, const 
   const Array by = input(context, factors, "factors");
   require_rank(out, 2);
   require_rank(by, 1);
-  require_extent(by, 0, out.extent[axis], axis == 0 ? "the rows of matrix" : "the columns of matrix");
+  require_extent(by, 0, out.extent[axis], {axis == 0 ? "the rows of " : "the columns of ", out.name});
   require_factor_of(by, out);
   require_disjoint(out, by);
   multiply(context, by.broadcast(1 - axis, out.extent[1 - axis]), out, out);

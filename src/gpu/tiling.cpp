@@ -61,7 +61,7 @@ Teams::Teams(const Tiling& tiling, Index result_count, int multiprocessors, Inde
   }
   if (tiling.pieces > 1 &&
       (results > max_shared_results || tiling.pieces > std::numeric_limits<int>::max())) {
-    refuse("the strides leave too many axes that cannot be merged");
+    refuse(Fault::layout, "the strides leave too many axes that cannot be merged");
   }
   const Index rounds = ceil_div(tiling.tiles, groups);
   const Index most = smaller(enough_blocks, most_partials) / (results * tiling.pieces);

@@ -34,7 +34,7 @@ class Call {
     require_real(given.alpha, "alpha", y_);
     require_rank(x_, 1, 2);
     require_rank(y_, x_.rank);
-    if (x_.rank == 2) require_extent(y_, 0, x_.extent[0], "the number of bands in x");
+    if (x_.rank == 2) require_extent(y_, 0, x_.extent[0], {"the number of bands in ", "x"});
     job_.scatter = given.direction == Direction::scatter;
     require_extent(job_.scatter ? x_ : y_, last_axis(), count, "the number of indices");
     require_disjoint(y_, x_);
@@ -63,7 +63,7 @@ class Call {
   void run(const Context& context, const IndexList& indices, const Groups& groups) {
     if (job_.bands == 0 || job_.count == 0) return;
     if (indexed().empty())
-      refuse(indexed().name, " is empty, but there are ", job_.count, " indices into it");
+      refuse(Fault::shape, indexed(), " is empty, but there are ", job_.count, " indices into it");
     job_.indices = indices;
     if (job_.scatter) job_.groups = groups;
     if constexpr (gpu::built) {

@@ -15,13 +15,14 @@ IndexList index_list(const Array& indices) {
 IndexMap::IndexMap(const Context& context, const Array& indices, Index length, int base)
     : device_(context.device()), length_(length) {
   const IndexList given = index_list(indices);
-  if (length < 0) refuse("length is ", length);
+  if (length < 0) refuse(piece::name("length"), " is ", length);
   require_base(base);
   count_ = indices.extent[0];
   std::vector<Index> places(count_);
   for (Index i = 0; i < count_; ++i) {
     if (given[i] < base || given[i] - base >= length) {
-      refuse("indices[", i + base, "] is ", given[i], ", expected ", base, " to ", length - 1 + base);
+      refuse(piece::entry("indices", i, base), " is ", given[i], ", expected ", base, " to ",
+             length - 1 + base);
     }
     places[i] = given[i] - base;
   }

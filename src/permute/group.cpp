@@ -16,7 +16,7 @@ struct Claim {
     const psikern_permute_item& owner = items[item];
     return written ? owner.permutation->out_at(owner.out) : owner.permutation->in_at(owner.x);
   }
-  std::string name() const { return "items[" + to_text(item) + (written ? "].out" : "].x"); }
+  Piece name() const { return piece::item(item, written ? "out" : "x"); }
 };
 
 // Sweeps through the addresses, so that only arrays whose spans meet are compared.
@@ -30,7 +30,7 @@ void require_apart(std::vector<Claim>& claims, const psikern_permute_item* items
     open.erase(std::remove_if(open.begin(), open.end(), ended), open.end());
     for (const Claim& earlier : open) {
       if (overlap(claim.array(items), earlier.array(items)))
-        refuse(claim.name(), " overlaps ", earlier.name());
+        refuse(Fault::overlap, claim.name(), " overlaps ", earlier.name());
     }
   };
   for (const Claim& claim : claims) {
@@ -44,8 +44,8 @@ void require_apart(std::vector<Claim>& claims, const psikern_permute_item* items
 
 void require_group(const Context& context, Index count, const psikern_permute_item* items,
                    psikern_scalar alpha, psikern_scalar beta) {
-  if (count < 0) refuse("count is ", count);
-  if (count > 0 && items == nullptr) refuse("items is null");
+  if (count < 0) refuse(piece::name("count"), " is ", count);
+  if (count > 0 && items == nullptr) refuse_null("items");
   std::vector<Claim> claims;
   claims.reserve(2 * count);
   for (Index i = 0; i < count; ++i) {
@@ -54,7 +54,7 @@ void require_group(const Context& context, Index count, const psikern_permute_it
       dereference(plan, "permutation").require_factors(alpha, beta);
       plan->require_pointers(context, in, out);
     } catch (const Failure& failure) {
-      fail(failure.status, "items[", i, "]: ", failure.what());
+      fail(failure.status, piece::item(i), ": ", *failure.message);
     }
     if (plan->empty()) continue;
     claims.push_back({plan->in_span(in), i, false});

@@ -9,16 +9,19 @@ namespace psk::permute {
 namespace {
 
 Array transposed(const Array& in, int rank, const Index* axes) {
-  if (rank != in.rank) refuse("axes has ", rank, " entries, but x has rank ", in.rank);
-  if (rank > 0 && axes == nullptr) refuse("axes is null");
+  if (rank != in.rank)
+    refuse(Fault::shape, piece::name("axes"), " has ", rank, " entries, but ", in, " has rank ", in.rank);
+  if (rank > 0 && axes == nullptr) refuse_null("axes");
   Array result = in;
   bool taken[max_rank] = {};
   for (int k = 0; k < rank; ++k) {
     if (axes[k] < -rank || axes[k] >= rank) {
-      refuse("axes ", shape_text(rank, axes), " names axis ", axes[k], ", but x has rank ", rank);
+      refuse(piece::name("axes"), " ", tuple_text(rank, axes), " names axis ", axes[k], ", but ", in,
+             " has rank ", rank);
     }
     const Index axis = axes[k] < 0 ? axes[k] + rank : axes[k];
-    if (std::exchange(taken[axis], true)) refuse("axes ", shape_text(rank, axes), " repeats axis ", axis);
+    if (std::exchange(taken[axis], true))
+      refuse(piece::name("axes"), " ", tuple_text(rank, axes), " repeats axis ", axis);
     result.extent[k] = in.extent[axis];
     result.stride[k] = in.stride[axis];
   }
@@ -28,8 +31,8 @@ Array transposed(const Array& in, int rank, const Index* axes) {
 Layout joint_layout(const Array& in, const Array& out) {
   require_same_dtype(out, in);
   if (!std::equal(in.extent, in.extent + in.rank, out.extent, out.extent + out.rank)) {
-    refuse("out has shape ", shape_text(out.rank, out.extent), ", but the permuted x has ",
-           shape_text(in.rank, in.extent));
+    refuse(Fault::shape, out, " has shape ", piece::shape(out), ", but the permuted ", in, " has ",
+           piece::shape(in));
   }
   return simplify({&out, &in});
 }
@@ -42,7 +45,7 @@ Span relative_span(Array array) {
 void require_element(const Context& context, const void* pointer, const Array& array) {
   const psikern_array element =
       psikern_make_array(pointer, static_cast<int>(array.dtype), 0, nullptr, nullptr);
-  if (pointer == nullptr) refuse(array.name, " is null");
+  if (pointer == nullptr) refuse_null(array.name);
   (void)input(context, &element, array.name);
 }
 

@@ -33,10 +33,10 @@ void sort_sites(const Box& box, std::vector<Site>& sites) {
   }
 }
 
-std::string entry_text(const Array& miller, int entry) {
+Message entry_text(const Array& miller, int entry) {
   const Index row = entry % miller.extent[0];
-  return (row == entry ? "row " : "the mirror image of row ") + to_text(row) + " " +
-         shape_text(3, miller_row(miller, row).data());
+  return Message::of(row == entry ? "" : "the mirror image of ", piece::row(miller.name, row), " ",
+                     tuple_text(3, miller_row(miller, row).data()));
 }
 
 }  // namespace
@@ -54,17 +54,19 @@ Box checked_box(const Index* extents, const psikern_grid_options& options) {
   dereference(extents, "extents");
   for (int axis = 0; axis < 3; ++axis) {
     if (extents[axis] < 1 || extents[axis] > max_extent) {
-      refuse("extents[", axis, "] is ", extents[axis], ", expected 1 to ", max_extent);
+      refuse(piece::entry("extents", axis), " is ", extents[axis], ", expected 1 to ", max_extent);
     }
     if (options.miller_bound[axis] < 0)
-      refuse("options.miller_bound[", axis, "] is ", options.miller_bound[axis]);
+      refuse(piece::entry("options.miller_bound", axis), " is ", options.miller_bound[axis]);
   }
   if (extents[0] * extents[1] * extents[2] > max_points) {
-    refuse("the extents ", shape_text(3, extents), " give more than ", max_points, " points");
+    refuse("the ", piece::name("extents"), " ", tuple_text(3, extents), " give more than ", max_points,
+           " points");
   }
   if (options.precision != 0 && options.precision != PSIKERN_FLOAT32 &&
       options.precision != PSIKERN_FLOAT64) {
-    refuse("options.precision is ", options.precision, ", expected PSIKERN_FLOAT32 or PSIKERN_FLOAT64");
+    refuse(piece::name("options.precision"), " is ", options.precision,
+           ", expected PSIKERN_FLOAT32 or PSIKERN_FLOAT64");
   }
 
   Box box = {};
@@ -86,7 +88,8 @@ Sites checked_sites(const Box& box, const Array& miller, bool gamma) {
   require_extent(miller, 1, 3, "three indices for each plane wave");
   const Index most = gamma ? (box.points() + 1) / 2 : box.points();
   if (miller.extent[0] > most)
-    refuse("miller has ", miller.extent[0], " rows, but the grid has room for ", most);
+    refuse(Fault::shape, miller, " has ", miller.extent[0], " ", piece::rows(miller.name),
+           ", but the grid has room for ", most);
 
   Sites sites = {{}, static_cast<int>(miller.extent[0]), -1, gamma, true};
   sites.list.reserve(Index{sites.count} * (gamma ? 2 : 1));
@@ -110,8 +113,8 @@ Sites checked_sites(const Box& box, const Array& miller, bool gamma) {
   const auto clash = std::adjacent_find(sites.list.begin(), sites.list.end(),
                                         [](const Site& a, const Site& b) { return a.h == b.h; });
   if (clash != sites.list.end()) {
-    refuse("in miller, ", entry_text(miller, clash[0].entry), " and ", entry_text(miller, clash[1].entry),
-           " fall in the same slot of the grid");
+    refuse("in ", miller, ", ", entry_text(miller, clash[0].entry), " and ",
+           entry_text(miller, clash[1].entry), " fall in the same slot of the grid");
   }
   return sites;
 }

@@ -77,7 +77,7 @@ Results one_result(const Context& context, const psikern_array* descriptor, bool
                    std::initializer_list<const Array*> inputs) {
   const Array result = output(context, descriptor, "result");
   if (result.size() != 1)
-    refuse("result has shape ", shape_text(result.rank, result.extent), ", expected one element");
+    refuse(Fault::shape, result, " has shape ", piece::shape(result), ", expected one element");
   require_floating(result);
   if (complex) require_dtype(result, {Dtype::c64, Dtype::c128});
   for (const Array* x : inputs) require_disjoint(result, *x);

@@ -10,7 +10,7 @@ namespace {
 
 bool is_up_down(int spin_basis) {
   if (spin_basis != PSIKERN_SPIN_BASIS_PAULI && spin_basis != PSIKERN_SPIN_BASIS_UP_DOWN) {
-    refuse("spin_basis is ", spin_basis, ", expected 0 (Pauli) or 1 (up-down)");
+    refuse(piece::name("spin_basis"), " is ", spin_basis, ", expected 0 (Pauli) or 1 (up-down)");
   }
   return spin_basis == PSIKERN_SPIN_BASIS_UP_DOWN;
 }
@@ -58,22 +58,23 @@ class TableCall {
     const Array index = table(descriptor, "indices", Dtype::i32, 2, job_.index);
     job_.classes = index.extent[0];
     job_.slots = index.extent[1];
-    if (job_.classes > INT32_MAX) refuse("indices has ", job_.classes, " classes, beyond ", INT32_MAX);
+    if (job_.classes > INT32_MAX)
+      refuse(Fault::shape, index, " has ", job_.classes, " classes, beyond ", INT32_MAX);
   }
 
   void take_phases(const psikern_array* multiplicities, const psikern_array* phases) {
     require_dtype(first_, {Dtype::c64, Dtype::c128});
     const Array multiplicity = table(multiplicities, "multiplicities", Dtype::i32, 1, job_.multiplicity);
-    require_extent(multiplicity, 0, job_.classes, "the number of classes in indices");
+    require_extent(multiplicity, 0, job_.classes, {"the number of classes in ", "indices"});
     const Array phase = table(phases, "phases", job_.dtype, 2, job_.phase);
-    require_extent(phase, 0, job_.classes, "the number of classes in indices");
-    require_extent(phase, 1, job_.slots, "the number of slots in indices");
+    require_extent(phase, 0, job_.classes, {"the number of classes in ", "indices"});
+    require_extent(phase, 1, job_.slots, {"the number of slots in ", "indices"});
     job_.phase_sign = phase.conj_sign();
   }
 
   void take_spin(const psikern_array* descriptor, int spin_basis) {
     const Array rotations = table(descriptor, "spin_rotations", real_of(job_.dtype), 3, job_.spin_in);
-    require_extent(rotations, 0, job_.slots, "the number of slots in indices");
+    require_extent(rotations, 0, job_.slots, {"the number of slots in ", "indices"});
     require_extent(rotations, 1, 3, "rows");
     require_extent(rotations, 2, 3, "columns");
     job_.spin_out = job_.spin_in;
@@ -137,11 +138,11 @@ psikern_status psikern_symmetrize(psikern_context* context, const psikern_symmet
     Array field = output(ctx, coefficients, "coefficients");
     require_dtype(field, {Dtype::c64, Dtype::c128});
     require_rank(field, 1, 2);
-    require_extent(field, field.rank - 1, plan.size(), "the number of Miller indices in symmetry");
+    require_extent(field, field.rank - 1, plan.size(), {"the number of Miller indices in ", "symmetry"});
     if (field.rank == 1) field = field.broadcast(0, 1);
     const Index components = field.extent[0];
     if (components != 1 && components != 2 && components != 4) {
-      refuse("coefficients has ", components, " components, expected 1, 2 or 4");
+      refuse(Fault::shape, field, " has ", components, " components, expected 1, 2 or 4");
     }
     Job job = plan.job(field.dtype, static_cast<int>(components));
     job.up_down = is_up_down(spin_basis);

@@ -60,7 +60,7 @@ Triple<double> finite_row(const Array& array, Index row) {
   Triple<double> values = {};
   for (int i = 0; i < 3; ++i) {
     values[i] = array.as<double>()[row * array.stride[0] + i * array.stride[1]];
-    if (!std::isfinite(values[i])) refuse(array.name, "(", row, ", ", i, ") is ", values[i]);
+    if (!std::isfinite(values[i])) refuse(piece::element(array.name, {row, i}), " is ", values[i]);
   }
   return values;
 }
@@ -73,7 +73,7 @@ class Lattice {
     for (const Triple<double>& row : rows) lengths *= std::hypot(row[0], row[1], row[2]);
     columns_ = transposed(rows);
     const double volume = determinant(columns_);
-    if (!(std::abs(volume) > 1e-9 * lengths)) refuse("cell is singular: its volume is ", volume);
+    if (!(std::abs(volume) > 1e-9 * lengths)) refuse(cell, " is singular: its volume is ", volume);
     inverse_ = scaled(adjugate(columns_), 1 / volume);
   }
 
@@ -89,7 +89,7 @@ class Lattice {
 void require_isometry(const Lattice& lattice, const Operation& operation) {
   const Index det = determinant(operation.rotation);
   if (magnitude(det) != 1) {
-    refuse("rotations(", operation.number, ") is not unimodular: its determinant is ", det);
+    refuse(piece::element("rotations", {operation.number}), " is not unimodular: its determinant is ", det);
   }
   const Matrix<double> rotation = lattice.cartesian(operation.rotation);
   const Matrix<double> square = product(rotation, transposed(rotation));
@@ -97,8 +97,10 @@ void require_isometry(const Lattice& lattice, const Operation& operation) {
     for (int j = 0; j < 3; ++j) {
       const double error = std::abs(square[i][j] - (i == j ? 1 : 0));
       if (error <= tolerance) continue;
-      refuse("rotations(", operation.number, ") is not an isometry of cell: its Cartesian form is ", error,
-             " from orthogonal (operations are x' = R x + t, and lattice vectors are the rows of cell)");
+      refuse(piece::element("rotations", {operation.number}), " is not an isometry of ", piece::name("cell"),
+             ": its Cartesian form is ", error,
+             " from orthogonal (operations are x' = R x + t, and lattice vectors are the ",
+             piece::rows("cell"), " of ", piece::name("cell"), ")");
     }
   }
 }
@@ -112,14 +114,15 @@ Operation read_operation(Index number, const Array& rotations, const Array& tran
     for (int j = 0; j < 3; ++j) {
       const Index entry = rotations.integer_at(number * stride[0] + i * stride[1] + j * stride[2]);
       if (entry < -max_rotation_entry || entry > max_rotation_entry) {
-        refuse("rotations(", number, ", ", i, ", ", j, ") is ", entry, ", beyond ", max_rotation_entry);
+        refuse(piece::element("rotations", {number, i, j}), " is ", entry, ", beyond ", max_rotation_entry);
       }
       operation.rotation[i][j] = entry;
     }
   }
   if (time_reversal) {
     const Index flag = time_reversal->integer_at(number * time_reversal->stride[0]);
-    if (flag != 0 && flag != 1) refuse("time_reversal(", number, ") is ", flag, ", expected 0 or 1");
+    if (flag != 0 && flag != 1)
+      refuse(piece::element("time_reversal", {number}), " is ", flag, ", expected 0 or 1");
     operation.reverses_time = flag == 1;
   }
   return operation;
@@ -169,8 +172,8 @@ void require_group(const std::vector<Operation>& operations, const ByRotation& k
         const std::optional<Index> next =
             find(known, compose(operations[subgroup[i]], operations[generator]));
         if (!next) {
-          refuse("the operations do not form a group: operation ", generator, " followed by operation ",
-                 subgroup[i], " is not among them");
+          refuse("the operations do not form a group: operation ", piece::position(generator),
+                 " followed by operation ", piece::position(subgroup[i]), " is not among them");
         }
         if (!reached[*next]) subgroup.push_back(*next);
         reached[*next] = true;
@@ -232,7 +235,7 @@ Group checked_group(const Array& cell, const Array& rotations, const Array& tran
   for (Index number = 0; number < rotations.extent[0]; ++number) {
     const Operation operation = read_operation(number, rotations, translations, time_reversal);
     if (const std::optional<Index> earlier = find(known, operation)) {
-      refuse("operation ", number, " repeats operation ", *earlier);
+      refuse("operation ", piece::position(number), " repeats operation ", piece::position(*earlier));
     }
     if (known.count(operation.rotation) == 0) {
       require_isometry(lattice, operation);

@@ -20,7 +20,7 @@ bool in_bounds(const Miller& h) {
   return std::all_of(h.begin(), h.end(), [](Index i) { return -index_bound < i && i < index_bound; });
 }
 
-std::string text_of(const Miller& h) { return shape_text(3, h.data()); }
+std::string text_of(const Miller& h) { return tuple_text(3, h.data()); }
 
 Miller row_of(const Array& miller, Index row) {
   const Index first = row * miller.stride[0];
@@ -38,11 +38,13 @@ class Positions {
     entries_.resize(std::size_t{1} << bits_);
     for (int row = 0; row < miller.extent[0]; ++row) {
       const Miller h = row_of(miller, row);
-      if (!in_bounds(h)) refuse("miller(", row, ") is ", text_of(h), ", beyond ", index_bound - 1);
+      if (!in_bounds(h))
+        refuse(piece::element("miller", {row}), " is ", text_of(h), ", beyond ", index_bound - 1);
       const std::uint64_t key = key_of(h);
       Entry& entry = entries_[place_of(key)];
       if (entry.position != absent) {
-        refuse("miller(", row, ") repeats miller(", entry.position, "): both are ", text_of(h));
+        refuse(piece::element("miller", {row}), " repeats ", piece::element("miller", {entry.position}),
+               ": both are ", text_of(h));
       }
       entry = {key, row};
     }
@@ -117,7 +119,8 @@ Orbits find_orbits(const Group& group, const Array& miller) {
   require_rank(miller, 2);
   require_extent(miller, 1, 3, "the indices of a plane wave");
   const Index count = miller.extent[0];
-  if (count > INT_MAX) refuse("miller has ", count, " rows, beyond ", INT_MAX);
+  if (count > INT_MAX)
+    refuse(Fault::shape, miller, " has ", count, " ", piece::rows("miller"), ", beyond ", INT_MAX);
 
   const Positions positions(miller);
   std::vector<bool> placed(count);
@@ -130,8 +133,10 @@ Orbits find_orbits(const Group& group, const Array& miller) {
       const Miller image = image_of(h, coset.operation.rotation);
       const int position = positions.find(image);
       if (position == Positions::absent) {
-        refuse("miller is not closed under the rotations: rotations(", coset.operation.number,
-               ") takes miller(", row, ") = ", text_of(h), " to ", text_of(image), ", which is missing");
+        refuse(miller,
+               " is not closed under the rotations: ", piece::element("rotations", {coset.operation.number}),
+               " takes ", piece::element("miller", {row}), " = ", text_of(h), " to ", text_of(image),
+               ", which is missing");
       }
       placed[position] = true;
       multiplicity += position == row ? 1 : 0;

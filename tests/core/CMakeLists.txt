@@ -1,4 +1,4 @@
-psikern_add_tests(core SOURCES context_test.cpp thread_test.cpp view_test.cpp GPU context_cuda_test.cpp
+psikern_add_tests(core SOURCES context_test.cpp error_test.cpp thread_test.cpp view_test.cpp GPU context_cuda_test.cpp
                   INTERNAL arguments_test.cpp layout_test.cpp scratch_test.cpp)
 
 foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)

@@ -4,10 +4,12 @@ endif()
 
 # `errmsg` stands for the last error, and the rest belong to C's descriptors.
 set(c_only psikern_last_error PSIKERN_CONJUGATED PSIKERN_READ_ONLY PSIKERN_DEVICE_OF_CALL)
+list(APPEND c_only psikern_last_error_info)
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/psikern/c/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 foreach(header IN LISTS headers)
   file(READ ${header} text)
+  string(REGEX REPLACE "PSIKERN_(ERROR_KIND|PIECE)_" "" text "${text}")
   string(REGEX MATCHALL " psikern_[a-z_]+\\(|PSIKERN_[A-Z0-9_]+ = -?[0-9]+" declarations "${text}")
   foreach(declaration IN LISTS declarations)
     string(REGEX MATCH "([A-Za-z0-9_]+)( = (.*))?" _ "${declaration}")

@@ -71,6 +71,28 @@ const char* expected_types(int32_t dtype, unsigned usage) {
   return dtype <= PSIKERN_COMPLEX128 ? nullptr : "float32, float64, complex64 or complex128";
 }
 
+nb::list pieces_of(const psikern_error_info& info) {
+  // Copied first: making a Python object can run a finaliser, which may fail in the library in its turn.
+  struct Piece {
+    int32_t role;
+    std::string text, name;
+    std::vector<int64_t> values;
+  };
+  std::vector<Piece> copies;
+  for (const psikern_error_piece* piece = info.pieces; piece != info.pieces + info.piece_count; ++piece) {
+    copies.push_back({piece->role, piece->text, piece->name, {piece->values, piece->values + piece->count}});
+  }
+  nb::list pieces;
+  for (const Piece& piece : copies) {
+    nb::list values;
+    for (const int64_t value : piece.values) values.append(value);
+    // A path or an environment variable may be in any encoding.
+    const nb::object text = nb::steal(PyUnicode_DecodeFSDefault(piece.text.c_str()));
+    pieces.append(nb::make_tuple(piece.role, text, piece.name.c_str(), values));
+  }
+  return pieces;
+}
+
 }  // namespace
 
 const psikern_array* Call::array(nb::handle object, const Parameter& parameter, psikern_array& descriptor) {
@@ -174,10 +196,13 @@ void Call::run_erased(ErasedWork work, const void* erased) {
 
 void Call::check(psikern_status status) const {
   if (status == PSIKERN_SUCCESS) return;
-  const nb::str message(psikern_last_error());
+  psikern_error_info info = {};
+  info.size = sizeof info;
+  (void)psikern_last_error_info(&info);
+  const nb::list pieces = pieces_of(info);
   const nb::object error =
       nb::module_::import_("psikern._errors")
-          .attr("from_status")(status, nb::str(function_.data(), function_.size()), message);
+          .attr("from_failure")(nb::str(function_.data(), function_.size()), status, info.kind, pieces);
   PyErr_SetObject(error.type().ptr(), error.ptr());
   throw nb::python_error();
 }

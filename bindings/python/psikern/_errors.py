@@ -1,6 +1,7 @@
 """The library's statuses as exceptions."""
 
-import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 
 class Error(RuntimeError):
@@ -19,7 +20,11 @@ class DeviceError(Error):
     """CUDA or one of its libraries reported a failure."""
 
 
+# The values of PSIKERN_INVALID_ARGUMENT, PSIKERN_ERROR_KIND_TYPE and PSIKERN_PIECE_*.
 _INVALID_ARGUMENT = 1
+_KIND_TYPE = 3
+_NAME, _ELEMENT, _ITEM = 1, 4, 5
+
 _EXCEPTIONS: dict[int, type[Exception]] = {
     2: MemoryError,
     3: UnavailableError,
@@ -27,7 +32,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     5: DeviceError,
 }
 
-# Patterns for the arguments whose names differ in C, and their names in Python.
+# The arguments whose names differ in C, and their names in Python.
 _INPUT = {"x": "a"}
 _MATRIX = {"matrix": "a", "factors": "v"}
 _PYTHON_NAMES = {
@@ -43,23 +48,40 @@ _PYTHON_NAMES = {
     "band_residual": {"residuals": "out"},
     "gemm": {"c": "out"},
     **dict.fromkeys(("permute", "permute_planned", "Permutation"), _INPUT),
-    "permute_grouped": {
-        r"items(\[\d+\])\.x": r"arrays\1",
-        r"items(\[\d+\])\.out": r"out\1",
-        r"items\[(\d+)(?:\]: )": r"entry \1: ",
-        "x": "the input",
-    },
-    "Grid": {"extents": "shape", r"options\.": ""},
+    "permute_grouped": {"x": "the input"},
+    "Grid": {"extents": "shape"},
     "to_grid": {"field": "out"},
     "to_sphere": {"psi": "out"},
 }
+# permute_grouped has a list for each member of C's items.
+_LISTS = {"x": "arrays", "out": "out"}
 
 
-def from_status(status: int, function: str, c_message: str) -> Exception:
+class _Piece(NamedTuple):
+    """A psikern_error_piece."""
+
+    role: int
+    text: str
+    name: str
+    values: Sequence[int]
+
+    def restated(self, names: dict[str, str]) -> str:
+        name = names.get(self.name, self.name)
+        if self.role == _NAME:
+            return name
+        if self.role == _ELEMENT:
+            return f"{name}{list(self.values)}"
+        if self.role == _ITEM:
+            return f"{_LISTS[self.name]}[{self.values[0]}]" if self.name else f"entry {self.values[0]}"
+        return self.text
+
+
+def from_failure(
+    function: str, status: int, kind: int, pieces: Sequence[tuple[int, str, str, Sequence[int]]]
+) -> Exception:
     """The exception for a failure of the C function behind `function`."""
-    message = c_message.partition(": ")[2]
+    names = _PYTHON_NAMES.get(function, {})
+    message = f"{function}: " + "".join(_Piece(*piece).restated(names) for piece in pieces)
     if status != _INVALID_ARGUMENT:
-        return _EXCEPTIONS.get(status, Error)(f"{function}: {message}")
-    for pattern, name in _PYTHON_NAMES.get(function, {}).items():
-        message = re.sub(rf"\b{pattern}\b", name, message)
-    return (TypeError if " has type " in message else ValueError)(f"{function}: {message}")
+        return _EXCEPTIONS.get(status, Error)(message)
+    return (TypeError if kind == _KIND_TYPE else ValueError)(message)

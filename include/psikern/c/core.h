@@ -32,6 +32,56 @@ enum {
 /* The message of the calling thread's last failure, valid until its next one. */
 PSIKERN_API const char* psikern_last_error(void);
 
+/* What is wrong with an argument. Later versions may add kinds. */
+enum {
+  PSIKERN_ERROR_KIND_NONE = 0,  /* the status is not PSIKERN_INVALID_ARGUMENT */
+  PSIKERN_ERROR_KIND_VALUE = 1, /* whatever is none of the others */
+  PSIKERN_ERROR_KIND_NULL = 2,
+  PSIKERN_ERROR_KIND_TYPE = 3,    /* the element type, or a complex factor of a real array */
+  PSIKERN_ERROR_KIND_SHAPE = 4,   /* the rank or an extent */
+  PSIKERN_ERROR_KIND_LAYOUT = 5,  /* strides or alignment, or an output that is read-only or conjugated */
+  PSIKERN_ERROR_KIND_OVERLAP = 6, /* with another argument, or with itself */
+  PSIKERN_ERROR_KIND_DEVICE = 7
+};
+
+/* What a piece of a message stands for, with examples of its text. Positions in `values` count from 0.
+ * Later versions may add roles: take the text of a piece whose role you do not know. */
+enum {
+  PSIKERN_PIECE_TEXT = 0,
+  PSIKERN_PIECE_NAME = 1,     /* "psi", "options.isa" */
+  PSIKERN_PIECE_AXIS = 2,     /* "on axis 1" of the array `name` */
+  PSIKERN_PIECE_SHAPE = 3,    /* "(2, 3)": extents or strides, in the order of the axes of `name` */
+  PSIKERN_PIECE_ELEMENT = 4,  /* "extents[2]", "rotations(4)": `name` at its first `count` subscripts */
+  PSIKERN_PIECE_ITEM = 5,     /* "items[2].x": the member `name` of an item; "items[2]" has the name "" */
+  PSIKERN_PIECE_POSITION = 6, /* "2": a place in a list */
+  PSIKERN_PIECE_ROW = 7,      /* "row 2" of the matrix `name`; with no value, "rows" */
+  PSIKERN_PIECE_DTYPE = 8     /* "float64": the value is PSIKERN_FLOAT64 */
+};
+
+typedef struct psikern_error_piece {
+  int32_t role;
+  int32_t count;    /* of values */
+  const char* text; /* as the message has it */
+  const char* name; /* of an argument, or of a field of the options without "options."; or "" */
+  const int64_t* values;
+} psikern_error_piece;
+
+/* Set `size` to the size of the struct before asking. No pointer is NULL. */
+typedef struct psikern_error_info {
+  uint32_t size;
+  psikern_status status; /* PSIKERN_SUCCESS if nothing has failed yet */
+  int32_t kind;
+  int32_t axis; /* of `argument`, or -1 if no single axis is at fault */
+  const char* function;
+  const char* argument; /* the one at fault, named as in a piece; or "" */
+  /* The message after "function: ", for bindings that have their own names and order of axes. */
+  const psikern_error_piece* pieces;
+  int64_t piece_count;
+} psikern_error_info;
+
+/* Describes the calling thread's last failure. The pointers are valid until its next one. */
+PSIKERN_API psikern_status psikern_last_error_info(psikern_error_info* info);
+
 /* ---- Arrays ---- */
 
 #define PSIKERN_MAX_RANK 32

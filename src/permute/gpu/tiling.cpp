@@ -179,7 +179,8 @@ class Planner {
     Index blocks = 1;
     for (int axis = 0; axis < axes_.rank; ++axis) {
       if (tiles_[axis] == 1) continue;
-      if ((blocks *= tiles_[axis]) > INT_MAX) refuse("out has too many elements for a GPU");
+      if ((blocks *= tiles_[axis]) > INT_MAX)
+        refuse(Fault::shape, piece::name("out"), " has too many elements for a GPU");
       const Index tile_bytes = Index{tile_.extent[axis]} * axes_.word_bytes;
       tiling.grid[tiling.grid_rank++] = {
           Divisor::of(tiles_[axis]),
