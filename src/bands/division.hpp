@@ -6,16 +6,16 @@
 #include <type_traits>
 
 #include "core/portable.hpp"
+#include "gpu/intrinsics.hpp"
 
 namespace psk {
 
 // 1 / x, where |x| is zero, infinite, or between 2^-1022 and 2^1022.
 template <class R>
 PSK_FN R inverse(R x) {
-#ifdef __CUDA_ARCH__
+#if PSK_ON_DEVICE
   if constexpr (std::is_same_v<R, double>) {
-    double estimate;  // of 20 bits
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+    const double estimate = gpu::rough_inverse(x);
     const double error = fma(-x, estimate, 1.0);
     return isnan(error) ? estimate : fma(estimate, fma(error, error, error), estimate);
   }
@@ -25,7 +25,7 @@ PSK_FN R inverse(R x) {
 
 template <class R>
 PSK_FN R ratio(R top, R bottom) {
-#ifdef __CUDA_ARCH__
+#if PSK_ON_DEVICE
   if constexpr (std::is_same_v<R, double>) {
     const double scale = fabs(bottom) < 0x1p-500 ? 0x1p500 : fabs(bottom) > 0x1p500 ? 0x1p-500 : 1;
     top *= scale;
@@ -44,10 +44,9 @@ PSK_FN R ratio(R top, R bottom) {
 template <class R>
 PSK_FN R hypotenuse(R x) {
   const R square = 1 + x * x;
-#ifdef __CUDA_ARCH__
+#if PSK_ON_DEVICE
   if constexpr (std::is_same_v<R, double>) {
-    double estimate;
-    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(square));
+    const double estimate = gpu::rough_inverse_root(square);
     const double half = estimate / 2;
     const double rough = square * estimate;
     const double error = fma(-rough, half, 0.5);

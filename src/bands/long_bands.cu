@@ -5,6 +5,7 @@
 // its chunk to a second kernel, which yields the same bits.
 #include "bands/functors.hpp"
 #include "bands/norms.hpp"
+#include "gpu/intrinsics.hpp"
 #include "gpu/kernels.cuh"
 
 namespace psk {
@@ -106,7 +107,8 @@ constexpr int most_polls = 256;  // each takes about a microsecond
 __device__ void await_turn(const Chunking& job) {
   const volatile unsigned& loaded = job.progress->chunks_loaded;
   if (threadIdx.x == 0 && blockIdx.x >= job.most_loading) {
-    for (int poll = 0; poll < most_polls && loaded <= blockIdx.x - job.most_loading; ++poll) __nanosleep(100);
+    for (int poll = 0; poll < most_polls && loaded <= blockIdx.x - job.most_loading; ++poll)
+      gpu::sleep_nanoseconds(100);
   }
   __syncthreads();
 }
@@ -120,7 +122,7 @@ __device__ double await_length(const Chunking& job, unsigned band) {
     const bool hopeless = crowded != 0;
     const double length = entry;
     if (signbit(length) || hopeless) return length;
-    __nanosleep(100);
+    gpu::sleep_nanoseconds(100);
   }
   crowded = 1;
   return 0;
@@ -168,7 +170,7 @@ __global__ void __launch_bounds__(block_threads, holding_blocks)
 
   const unsigned band = blockIdx.x / job.per_band;
   gpu::merge_team(total, gpu::block_bits);
-  if (threadIdx.x == 0) atomicAdd(&job.progress->chunks_loaded, 1);
+  if (threadIdx.x == 0) gpu::count_atomically(&job.progress->chunks_loaded);
   const bool last = gpu::merge_teams(total, teams, band, blockIdx.x % job.per_band);
   bool known = false;
   if (threadIdx.x == 0) {
@@ -183,7 +185,7 @@ __global__ void __launch_bounds__(block_threads, holding_blocks)
     }
     known = signbit(entry);
     of_band = Rescale<R>::by(fabs(entry));
-    if (!known) job.left[atomicAdd(&job.progress->chunks_left, 1)] = blockIdx.x;
+    if (!known) job.left[gpu::count_atomically(&job.progress->chunks_left)] = blockIdx.x;
   }
   if (__syncthreads_or(known) == 0) return;
 

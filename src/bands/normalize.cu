@@ -11,8 +11,8 @@ using PieceOf = gpu::Piece<typename Functor::Operands>;
 // One team sums a band and then rescales it.
 template <class T>
 __global__ void __launch_bounds__(gpu::block_threads)
-    normalize_kernel(const Norm<T> norm, const __grid_constant__ PieceOf<Norm<T>> to_sum,
-                     const __grid_constant__ PieceOf<Rescale<T>> to_rescale, const gpu::Teams teams) {
+    normalize_kernel(const Norm<T> norm, const PSK_GRID_CONSTANT PieceOf<Norm<T>> to_sum,
+                     const PSK_GRID_CONSTANT PieceOf<Rescale<T>> to_rescale, const gpu::Teams teams) {
   __shared__ Rescale<T> of_team[gpu::block_threads];
   Rescale<T>& rescale = of_team[threadIdx.x >> teams.team_bits];
   const Index band = gpu::global_thread() >> teams.team_bits;

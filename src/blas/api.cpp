@@ -40,7 +40,7 @@ class Multiplier {
     packed_b_ = packed_a_ + tiles_.a_bytes();
     packed_c_ = packed_b_ + tiles_.b_bytes();
     if constexpr (gpu::built) {
-      if (context.on_gpu()) open_cublas(context, packed_c_ + tiles_.c_bytes(), work);
+      if (context.on_gpu()) open_gpu_blas(context, packed_c_ + tiles_.c_bytes(), work);
     }
   }
 
@@ -88,7 +88,7 @@ class Multiplier {
         c.dtype, static_cast<int>(c.rows), static_cast<int>(c.columns), static_cast<int>(a.columns), alpha,
         beta,    as_operand(a).value(),    as_operand(b).value(),       as_operand(c).value()};
     if constexpr (gpu::built) {
-      if (context_.on_gpu()) return cublas_gemm(context_, product);
+      if (context_.on_gpu()) return gpu_gemm(context_, product);
     }
     system_gemm(product);
   }

@@ -19,7 +19,7 @@ PSK_FN bool is_natural(const T* address) {
 // For addresses that are known to be natural. A CPU gains nothing from knowing it.
 template <class T>
 PSK_FN T load_natural(const T* from) {
-#ifdef __CUDA_ARCH__
+#if PSK_ON_DEVICE
   const Natural<T> whole = *reinterpret_cast<const Natural<T>*>(from);
   return whole.value;
 #else
@@ -29,7 +29,7 @@ PSK_FN T load_natural(const T* from) {
 
 template <class T>
 PSK_FN void store_natural(T* to, T value) {
-#ifdef __CUDA_ARCH__
+#if PSK_ON_DEVICE
   *reinterpret_cast<Natural<T>*>(to) = Natural<T>{value};
 #else
   *to = value;

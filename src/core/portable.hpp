@@ -1,24 +1,7 @@
 // What g++, nvcc and NVRTC must all compile. NVRTC has no standard headers, so none is included.
 #pragma once
 
-#ifdef __CUDACC__
-#define PSK_FN __host__ __device__ __forceinline__
-#ifdef __CUDA_ARCH__
-#define PSK_UNROLL _Pragma("unroll")
-#else
-#define PSK_UNROLL  // nvcc and its host compiler each reject the other's pragma
-#endif
-#else
-// Always inlined, so that no copy compiled for one instruction set can be called from another.
-#define PSK_FN inline __attribute__((always_inline))
-#define PSK_UNROLL _Pragma("GCC unroll 64")
-#endif
-
-#ifdef __CUDA_ARCH__
-#define PSK_NO_UNROLL _Pragma("unroll 1")
-#else
-#define PSK_NO_UNROLL
-#endif
+#include "gpu/dialect.hpp"
 
 namespace psk {
 

@@ -11,8 +11,8 @@ constexpr int wanted_threads_per_multiprocessor = 256;
 
 template <class Term, class Tune>
 __global__ void __launch_bounds__(block_threads)
-    accumulate(const __grid_constant__ Job job,
-               const __grid_constant__ typename BlockThread<Term, Tune>::Grid grid, const BlockShape shape) {
+    accumulate(const PSK_GRID_CONSTANT Job job,
+               const PSK_GRID_CONSTANT typename BlockThread<Term, Tune>::Grid grid, const BlockShape shape) {
   using Thread = BlockThread<Term, Tune>;
   gpu::await_earlier_kernels();
   Thread thread(job, grid, shape, blockIdx.x, threadIdx.x, threadIdx.y);

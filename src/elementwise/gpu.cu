@@ -1,5 +1,6 @@
 #include "elementwise/diagonals.hpp"
 #include "elementwise/functors.hpp"
+#include "gpu/intrinsics.hpp"
 #include "gpu/kernels.cuh"
 
 namespace psk {
@@ -24,7 +25,7 @@ __global__ void __launch_bounds__(gpu::block_threads)
   const Index row = columns.take(column);
   const unsigned part = threadIdx.x % Parts;
   // The rest of its cache line is of no use, so that is marked as the first to go.
-  const R value = __ldcs(from.at(row, column) + part);
+  const R value = gpu::load_once(from.at(row, column) + part);
   to.at(row, column)[part] = part == 0 ? value : conj_sign * value;
 }
 

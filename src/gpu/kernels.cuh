@@ -20,7 +20,7 @@ constexpr int resident_blocks = 0;
 
 template <class Map>
 __global__ void __launch_bounds__(block_threads, resident_blocks<Map>)
-    map_kernel(const Map functor, const __grid_constant__ Piece<typename Map::Operands> piece) {
+    map_kernel(const Map functor, const PSK_GRID_CONSTANT Piece<typename Map::Operands> piece) {
   await_earlier_kernels();
   piece.map_thread(functor, global_thread());
 }
@@ -65,7 +65,7 @@ __device__ __forceinline__ bool merge_teams(Total& total, const Teams& teams, In
 
 template <class Reduction>
 __global__ void __launch_bounds__(block_threads)
-    reduce_kernel(const Reduction functor, const __grid_constant__ Piece<typename Reduction::Operands> piece,
+    reduce_kernel(const Reduction functor, const PSK_GRID_CONSTANT Piece<typename Reduction::Operands> piece,
                   const Teams teams) {
   await_earlier_kernels();
   const bool shared = teams.per_result > 1;

@@ -10,6 +10,9 @@ namespace psk::gpu {
 using Stream = cudaStream_t;
 using Dim3 = dim3;
 
+// Every driver for CUDA 13 takes 32 KiB of a kernel's arguments; the first ones for CUDA 12 take 4 KiB.
+constexpr int most_argument_bytes = CUDART_VERSION >= 13000 ? 32 << 10 : 4 << 10;
+
 // Null would mean another stream in the files that a parent project compiles for per-thread default streams.
 inline Stream stream_of(const Queue& queue) {
   return queue.stream == nullptr ? cudaStreamLegacy : static_cast<Stream>(queue.stream);
@@ -68,7 +71,7 @@ void launch_ahead(const Queue& queue, void (*kernel)(Parameters...), const Launc
   check(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), pointers), "launching a kernel");
 }
 
-#ifdef __CUDACC__
+#if PSK_DEVICE_COMPILER
 // The value held by lane (this lane xor mask). The whole warp must call it.
 template <class T>
 __device__ __forceinline__ T exchange_in_warp(T value, int mask) {

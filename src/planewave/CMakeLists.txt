@@ -6,7 +6,8 @@ psikern_library_sources(
       ${CMAKE_CURRENT_BINARY_DIR}/kernel_headers.cpp)
 
 # The library carries the text of the headers that NVRTC compiles.
-foreach(header core/complex.hpp core/portable.hpp gpu/await.cuh planewave/butterfly.hpp planewave/operands.hpp
+foreach(header core/complex.hpp core/portable.hpp gpu/await.cuh gpu/dialect.hpp gpu/intrinsics.hpp
+               planewave/butterfly.hpp planewave/operands.hpp
                planewave/pointwise.hpp planewave/gpu/column_kernels.hpp planewave/gpu/entry_points.cuh
                planewave/gpu/plane_field.hpp planewave/gpu/plane_kernel.hpp planewave/gpu/shape.hpp
                planewave/gpu/stage.hpp)

@@ -3,13 +3,6 @@
 
 #include "core/complex.hpp"
 
-// g++ stops inlining lambdas once a file has grown, and a butterfly with a call in it is three times slower.
-#ifdef __CUDACC__
-#define PSK_INLINED
-#else
-#define PSK_INLINED __attribute__((always_inline))
-#endif
-
 namespace psk::planewave {
 
 template <int Value>

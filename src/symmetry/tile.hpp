@@ -1,8 +1,7 @@
 // A GPU block's work, in phases between barriers: a few whole classes, with a thread for each slot.
 #pragma once
 
-#include <utility>
-
+#include "gpu/intrinsics.hpp"
 #include "symmetry/average.hpp"
 
 namespace psk::symmetry {
@@ -82,7 +81,8 @@ class TileThread {
     PSK_UNROLL
     for (int d = 0; d < Depth; ++d) {
       if (Form::phased && position_[d] != nowhere)
-        link(own(d), slot_).in_bucket = static_cast<short>(exchange(bucket(own(d), position_[d]), slot_));
+        link(own(d), slot_).in_bucket =
+            static_cast<short>(gpu::exchange_atomically(bucket(own(d), position_[d]), slot_));
     }
     const int threads = shape_.slots * shape_.classes / Depth;
     for (int line = first_line(); line < lines(); line += threads) {
@@ -164,14 +164,6 @@ class TileThread {
   PSK_FN int& bucket(int c, int position) const {
     const unsigned hash = static_cast<unsigned>(position) * 0x9E3779B9U >> 16;
     return link(c, static_cast<int>(hash * shape_.slots >> 16)).bucket;
-  }
-
-  PSK_FN static int exchange(int& place, int value) {
-#ifdef __CUDA_ARCH__
-    return atomicExch(&place, value);
-#else
-    return std::exchange(place, value);
-#endif
   }
 
   // The order within a bucket differs from run to run, but what this finds in it does not.

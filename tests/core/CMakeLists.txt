@@ -10,3 +10,6 @@ if(wide_objects)
   add_test(NAME core.isa_symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/isa_symbols.sh ${wide_objects}
            COMMAND_EXPAND_LISTS)
 endif()
+
+add_test(NAME core.vendor_names COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vendor_names.sh ${CMAKE_CXX_COMPILER}
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,6 +1,7 @@
 // What a block does with its tile: two phases with a barrier between them, which a host loop can run too.
 #pragma once
 
+#include "gpu/intrinsics.hpp"
 #include "gpu/runtime.hpp"
 #include "permute/gpu/tiling.hpp"
 
@@ -37,27 +38,13 @@ struct Unchanged {
 template <int Lines>
 struct Transposed {};
 
-// Swaps the odd parts of `a` with the even parts of `b`.
-template <int PartBytes>
-PSK_FN void swap_parts(unsigned& a, unsigned& b) {
-#ifdef __CUDA_ARCH__
-  const unsigned evens = __byte_perm(a, b, PartBytes == 1 ? 0x6240 : 0x5410);
-  b = __byte_perm(a, b, PartBytes == 1 ? 0x7351 : 0x7632);
-  a = evens;
-#else
-  const unsigned changes = ((a >> (8 * PartBytes)) ^ b) & (PartBytes == 1 ? 0x00FF00FF : 0x0000FFFF);
-  a ^= changes << (8 * PartBytes);
-  b ^= changes;
-#endif
-}
-
-PSK_FN void transpose(unsigned (&line)[2]) { swap_parts<2>(line[0], line[1]); }
+PSK_FN void transpose(unsigned (&line)[2]) { gpu::swap_parts<2>(line[0], line[1]); }
 
 PSK_FN void transpose(unsigned (&line)[4]) {
-  swap_parts<1>(line[0], line[1]);
-  swap_parts<1>(line[2], line[3]);
-  swap_parts<2>(line[0], line[2]);
-  swap_parts<2>(line[1], line[3]);
+  gpu::swap_parts<1>(line[0], line[1]);
+  gpu::swap_parts<1>(line[2], line[3]);
+  gpu::swap_parts<2>(line[0], line[2]);
+  gpu::swap_parts<2>(line[1], line[3]);
 }
 
 template <class Operation>
@@ -185,9 +172,7 @@ class Mover {
   // The compiler cannot tell that a pointer which came through shared memory points to global memory.
   template <class Word>
   PSK_FN static Word* global(char* data) {
-#ifdef __CUDA_ARCH__
-    __builtin_assume(__isGlobal(data));
-#endif
+    gpu::assume_global(data);
     return reinterpret_cast<Word*>(data);
   }
 

@@ -1,7 +1,6 @@
-#include <cuda_pipeline_primitives.h>
-
 #include <memory>
 
+#include "gpu/async_copy.cuh"
 #include "gpu/vendor.hpp"
 #include "permute/gpu/batch.hpp"
 #include "permute/gpu/block.hpp"
@@ -10,8 +9,7 @@
 namespace psk::permute {
 namespace {
 
-// Every driver for CUDA 13 takes 32 KiB of arguments; the first ones for CUDA 12 take 4 KiB.
-using GroupBatch = Batch<(CUDART_VERSION >= 13000 ? 32 << 10 : 4 << 10) - 256>;
+using GroupBatch = Batch<gpu::most_argument_bytes - 256>;
 
 // Four blocks of 512 fill a multiprocessor; on an H100, ragged shapes lose up to a tenth with 256. Scaling
 // needs twice the registers, and so has half the threads.
@@ -23,11 +21,7 @@ constexpr int block_threads = std::is_same_v<Operation, Unchanged> ? 512 : 256;
 struct CopyToShared {
   template <class Word>
   __device__ void operator()(Word* slot, const Word* word) const {
-    if constexpr (alignof(Word) == sizeof(Word) && sizeof(Word) >= 4) {
-      __pipeline_memcpy_async(slot, word, sizeof(Word));
-    } else {
-      *slot = *word;
-    }
+    gpu::start_copy_to_shared(slot, word);
   }
 };
 
@@ -39,8 +33,7 @@ struct MoveWords {
     extern __shared__ __align__(128) char shared[];
     Word* const slots = reinterpret_cast<Word*>(shared);
     mover.load(slots, operation, CopyToShared{});
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
+    gpu::finish_copies_to_shared();
     __syncthreads();
     mover.store(slots, operation);
   }
@@ -56,14 +49,14 @@ __device__ __forceinline__ void move_tile(const Tiling& tiling, unsigned block, 
 
 template <class Operation>
 __global__ __launch_bounds__(block_threads<Operation>,
-                             resident_blocks) void permute_kernel(const __grid_constant__ Tiling tiling,
+                             resident_blocks) void permute_kernel(const PSK_GRID_CONSTANT Tiling tiling,
                                                                   const Operation operation) {
   move_tile(tiling, blockIdx.x, operation);
 }
 
 template <class Operation>
 __global__ __launch_bounds__(block_threads<Operation>,
-                             resident_blocks) void group_kernel(const __grid_constant__ GroupBatch batch,
+                             resident_blocks) void group_kernel(const PSK_GRID_CONSTANT GroupBatch batch,
                                                                 const Operation operation) {
   const auto share = batch.share_of(blockIdx.x);
   move_tile(share.tiling, share.block, operation);

@@ -12,6 +12,7 @@
 #include <cstddef>
 
 #include "core/divisor.hpp"
+#include "gpu/intrinsics.hpp"
 #include "permute/move.hpp"
 
 namespace psk::permute {
@@ -31,16 +32,7 @@ struct Reciprocal {
   // A little too large, so that a multiple of the divisor does not fall short.
   static Reciprocal of(unsigned divisor) { return {(1 + 0x1p-20F) / static_cast<float>(divisor)}; }
 
-  PSK_FN unsigned quotient(unsigned n) const {
-#ifdef __CUDA_ARCH__
-    // As a float, n's bits mean the subnormal number n * 2^-149. An intrinsic would obey -ftz and lose it.
-    float product;
-    asm("mul.rz.f32 %0, %1, %2;" : "=f"(product) : "f"(__uint_as_float(n)), "f"(factor));
-    return __float_as_uint(product);
-#else
-    return static_cast<unsigned>(n * static_cast<double>(factor));
-#endif
-  }
+  PSK_FN unsigned quotient(unsigned n) const { return gpu::truncated_product(n, factor); }
 };
 
 // A distance in words, modulo 2^32, in an array and in shared memory.

@@ -1,19 +1,19 @@
-// The only file that names cuBLAS.
+#include "gpu/blas.hpp"
+
 #include <cublas_v2.h>
 
-#include <map>
 #include <mutex>
 
-#include "blas/product.hpp"
+#include "core/error.hpp"
 #include "gpu/driver.hpp"
 #include "gpu/library.hpp"
 #include "gpu/vendor.hpp"
 
-namespace psk::blas {
+namespace psk::gpu {
 namespace {
 
 struct Functions {
-  gpu::Library library{"libcublas.so." + to_text(CUBLAS_VER_MAJOR)};
+  Library library{"libcublas.so." + to_text(CUBLAS_VER_MAJOR)};
   decltype(&cublasCreate_v2) create = PSK_LOAD(library, cublasCreate_v2);
   decltype(&cublasSetStream_v2) set_stream = PSK_LOAD(library, cublasSetStream_v2);
   decltype(&cublasSetWorkspace_v2) set_workspace = PSK_LOAD(library, cublasSetWorkspace_v2);
@@ -36,9 +36,10 @@ void check(cublasStatus_t status, const char* action) {
        "cuBLAS failed while ", action, ": ", cublas().status_text(status));
 }
 
-// The handles of contexts that have ended, by the identity of their CUDA context, which a reset changes. None
-// is destroyed: that waits for the whole device, and so ruins a graph that any thread is capturing.
-using Handles = std::multimap<unsigned long long, cublasHandle_t>;
+using Handles = Blas::Handles;
+
+// The handles of contexts that have ended. None is destroyed: that waits for the whole device, and so ruins a
+// graph that any thread is capturing.
 std::mutex spares_mutex;
 
 Handles& spares() {
@@ -48,7 +49,7 @@ Handles& spares() {
 
 Handles::node_type spare_or_new_handle() {
   unsigned long long id = 0;
-  if (gpu::driver().context_id(nullptr, &id) != CUDA_SUCCESS) {
+  if (driver().context_id(nullptr, &id) != CUDA_SUCCESS) {
     fail(PSIKERN_DEVICE_ERROR, "CUDA failed while identifying its context");
   }
   {
@@ -56,37 +57,23 @@ Handles::node_type spare_or_new_handle() {
     if (Handles::node_type spare = spares().extract(id)) return spare;
   }
   Handles::node_type made = Handles{{id, nullptr}}.extract(id);
-  const gpu::RelaxedCapture relaxed;
-  check(cublas().create(&made.mapped()), "starting");
+  const RelaxedCapture relaxed;
+  cublasHandle_t handle = nullptr;
+  check(cublas().create(&handle), "starting");
+  made.mapped() = handle;
   return made;
 }
 
-class Handle {
- public:
-  explicit Handle(const Context& context) {
-    gpu::require_not_capturing(context.queue(), "start cuBLAS; run it once before the capture");
-    node_ = spare_or_new_handle();
-    // Once only, since this also resets the workspace.
-    check(cublas().set_stream(get(), gpu::stream_of(context.queue())), "taking the stream");
-  }
-  // The context has waited for its work by now.
-  ~Handle() {
-    const std::lock_guard<std::mutex> lock(spares_mutex);
-    spares().insert(std::move(node_));
-  }
+cublasHandle_t handle_in(const Handles::node_type& node) {
+  return static_cast<cublasHandle_t>(node.mapped());
+}
 
-  cublasHandle_t get() const { return node_.mapped(); }
-
- private:
-  Handles::node_type node_;  // so that giving it back allocates nothing
-};
-
-cublasOperation_t operation_of(const Operand& operand) {
+cublasOperation_t operation_of(const blas::Operand& operand) {
   return operand.operation == 'N' ? CUBLAS_OP_N : operand.operation == 'T' ? CUBLAS_OP_T : CUBLAS_OP_C;
 }
 
 template <class T, class Gemm>
-void multiply(Gemm gemm, cublasHandle_t handle, const Product& p, T alpha, T beta) {
+void multiply(Gemm gemm, cublasHandle_t handle, const blas::Product& p, T alpha, T beta) {
   check(gemm(handle, operation_of(p.a), operation_of(p.b), p.m, p.n, p.k, &alpha,
              reinterpret_cast<T*>(p.a.data), p.a.leading, reinterpret_cast<T*>(p.b.data), p.b.leading, &beta,
              reinterpret_cast<T*>(p.c.data), p.c.leading),
@@ -95,13 +82,24 @@ void multiply(Gemm gemm, cublasHandle_t handle, const Product& p, T alpha, T bet
 
 }  // namespace
 
-void open_cublas(Context& context, void* workspace, Index bytes) {
-  cublasHandle_t handle = context.state<Handle>().get();
-  check(cublas().set_workspace(handle, workspace, bytes), "taking its workspace");
+Blas::Blas(const Queue& queue) {
+  require_not_capturing(queue, "start cuBLAS; run it once before the capture");
+  node_ = spare_or_new_handle();
+  // Once only, since this also resets the workspace.
+  check(cublas().set_stream(handle_in(node_), stream_of(queue)), "taking the stream");
 }
 
-void cublas_gemm(Context& context, const Product& p) {
-  cublasHandle_t handle = context.state<Handle>().get();
+Blas::~Blas() {
+  const std::lock_guard<std::mutex> lock(spares_mutex);
+  spares().insert(std::move(node_));
+}
+
+void Blas::set_workspace(void* workspace, Index bytes) const {
+  check(cublas().set_workspace(handle_in(node_), workspace, bytes), "taking its workspace");
+}
+
+void Blas::gemm(const blas::Product& p) const {
+  cublasHandle_t handle = handle_in(node_);
   const cuDoubleComplex alpha = {p.alpha.re, p.alpha.im};
   const cuDoubleComplex beta = {p.beta.re, p.beta.im};
   const cuComplex single_alpha = cuComplexDoubleToFloat(alpha);
@@ -112,4 +110,4 @@ void cublas_gemm(Context& context, const Product& p) {
   multiply(cublas().zgemm, handle, p, alpha, beta);
 }
 
-}  // namespace psk::blas
+}  // namespace psk::gpu
