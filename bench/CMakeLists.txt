@@ -3,7 +3,7 @@ find_package(fmt QUIET)
 find_package(nlohmann_json QUIET)
 psikern_skip_unless(psikern-bench CLI11_FOUND fmt_FOUND nlohmann_json_FOUND)
 
-add_executable(psikern-bench main.cpp report.cpp run.cpp)
+add_executable(psikern-bench main.cpp report.cpp harness.cpp)
 target_include_directories(psikern-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(psikern-bench PRIVATE BENCH_WITH_CUDA=$<BOOL:${PSIKERN_CUDA}>)
 target_link_libraries(psikern-bench PRIVATE

@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "../app/device.hpp"
-#include "run.hpp"
+#include "harness.hpp"
 
 namespace {
 
@@ -37,15 +37,15 @@ int run_benchmarks(int argc, char** argv) {
   program.add_option("--json", json_path, "Write the results to this file");
   CLI11_PARSE(program, argc, argv);
 
-  bench::Run run(app::open_context(device, threads), settings);
-  const std::string hardware = app::describe(run.context()) + (run.on_gpu() ? "" : processor());
+  bench::Harness harness(app::open_context(device, threads), settings);
+  const std::string hardware = app::describe(harness.context()) + (harness.on_gpu() ? "" : processor());
   fmt::print("psikern {} on {}\n", psikern::version(), hardware);
   bench::print_heading();
   for (const std::string& suite : suites) {
-    run.begin_suite(suite);
-    bench::Suite::all().at(suite)(run);
+    harness.begin_suite(suite);
+    bench::Suite::all().at(suite)(harness);
   }
-  const std::vector<bench::Row>& rows = run.rows();
+  const std::vector<bench::Row>& rows = harness.rows();
   if (rows.empty()) throw std::runtime_error("no case matches the filter");
   bench::print_summary(rows);
   if (!json_path.empty()) bench::write_json(json_path, hardware, rows);

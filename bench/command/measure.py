@@ -147,7 +147,7 @@ def time_pp(table: Table, psikern: list[str], samples: int, pseudo_dir: Path) ->
     Path("pw.in").write_text(SILICON.format(pseudo_dir=pseudo_dir, atoms="\n".join(atoms)))
     Table().run("pw.x", ["pw.x", "-in", "pw.in"])
     fermi = json.loads(Table().run("", [*psikern, "si.save", "--json"]))["run"]["fermi_levels_ev"][0]
-    jobs = {
+    densities = {
         "energy window": (
             f"plot_num = 10, emin = {fermi - 8}, emax = {fermi + 4}",
             "--energy-window -8 4 --no-occupations",
@@ -157,17 +157,17 @@ def time_pp(table: Table, psikern: list[str], samples: int, pseudo_dir: Path) ->
             "--kpoints 2 --bands 32 --no-occupations --no-k-weights --no-symmetrize",
         ),
     }
-    for job, (namelist, options) in jobs.items():
+    for density, (namelist, options) in densities.items():
         Path("pp.in").write_text(
             f"&inputpp\n prefix = 'si', outdir = '.', {namelist}\n/\n"
             "&plot\n iflag = 3, output_format = 6, fileout = 'pp.cube'\n/\n"
         )
         for _ in range(samples):
-            table.run(f"{job}, `pp.x`", ["pp.x", "-in", "pp.in"])
-            table.run(f"{job}, psikern", [*psikern, "si.save", "-o", "ours.cube", *options.split()])
+            table.run(f"{density}, `pp.x`", ["pp.x", "-in", "pp.in"])
+            table.run(f"{density}, psikern", [*psikern, "si.save", "-o", "ours.cube", *options.split()])
         theirs = cube_values("pp.cube")
         if math.dist(cube_values("ours.cube"), theirs) > 1e-5 * math.hypot(*theirs):
-            raise SystemExit(f"{job}: the two cube files differ")
+            raise SystemExit(f"{density}: the two cube files differ")
 
 
 def main() -> None:

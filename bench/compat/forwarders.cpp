@@ -18,7 +18,7 @@ Routines forwarders(const Operands& o) {
   const Z a = {0.6, 0.8};
   const complex ha = {a.x, a.y};
   // The overlaps of 32 bands.
-  const int bands = 32, waves = n / bands;
+  const int bands = 32, plane_waves = n / bands;
   return {
       {"dscal", [=] { eblas_dscal_gpu(n, w, ry, 1); }, CUBLAS(Dscal, n, &w, ry, 1)},
       {"zdscal", [=] { eblas_zdscal_gpu(n, w, hy, 1); }, CUBLAS(Zdscal, n, &w, y, 1)},
@@ -32,10 +32,11 @@ Routines forwarders(const Operands& o) {
       {"dznrm2", [=] { *returned = eblas_dznrm2_gpu(n, hx, 1); }, CUBLAS(Dznrm2, n, x, 1, returned)},
       {"zgemm",
        [=] {
-         eblas_zgemm_gpu(CblasConjTrans, CblasNoTrans, bands, bands, waves, ha, hx, waves, hz, waves, ha, hy,
-                         bands);
+         eblas_zgemm_gpu(CblasConjTrans, CblasNoTrans, bands, bands, plane_waves, ha, hx, plane_waves, hz,
+                         plane_waves, ha, hy, bands);
        },
-       CUBLAS(Zgemm, CUBLAS_OP_C, CUBLAS_OP_N, bands, bands, waves, &a, x, waves, z, waves, &a, y, bands)}};
+       CUBLAS(Zgemm, CUBLAS_OP_C, CUBLAS_OP_N, bands, bands, plane_waves, &a, x, plane_waves, z, plane_waves,
+              &a, y, bands)}};
 }
 
 }  // namespace bench::compat

@@ -6,7 +6,7 @@
 #include <vector>
 
 namespace bench {
-class Run;
+class Harness;
 }
 
 namespace bench::compat {
@@ -38,6 +38,6 @@ Routines double_kernels(const Operands& operands);
 Routines forwarders(const Operands& operands);
 
 // Against one thread for each class, on the tables of diamond.
-void measure_symmetrization(Run& run);
+void measure_symmetrization(Harness& harness);
 
 }  // namespace bench::compat

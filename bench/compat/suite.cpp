@@ -2,15 +2,16 @@
 #include <cmath>
 
 #include "compat/routines.hpp"
+#include "harness.hpp"
 #include "psikern/elementwise.hpp"
 #include "psikern/reduce.hpp"
 #include "psikern/thread.hpp"
-#include "run.hpp"
 
 namespace bench::compat {
 namespace {
 
-// Runs of 32 neighbours, as in a plane-wave list. The first 2^k positions are a permutation, for k >= 10.
+// Stretches of 32 neighbours, as in a plane-wave list. The first 2^k positions are a permutation, for k
+// >= 10.
 std::vector<int> shuffled_runs(int count) {
   std::vector<int> index(count);
   for (int i = 0; i < count; ++i) index[i] = i ^ 0x2a0;
@@ -20,33 +21,34 @@ std::vector<int> shuffled_runs(int count) {
 template <class Real>
 class Measurer {
  public:
-  Measurer(Run& run, Index largest)
-      : run_(run),
-        x_(run.random<Real>(1, 2 * largest)),
-        z_(run.random<Real>(2, 2 * largest)),
-        start_(run.random<Real>(3, 2 * largest)),
-        y_(run.context(), 2 * largest),
-        expected_(run.context(), 2 * largest) {}
+  Measurer(Harness& harness, Index largest)
+      : harness_(harness),
+        x_(harness.random<Real>(1, 2 * largest)),
+        z_(harness.random<Real>(2, 2 * largest)),
+        start_(harness.random<Real>(3, 2 * largest)),
+        y_(harness.context(), 2 * largest),
+        expected_(harness.context(), 2 * largest) {}
 
   void measure(Routines (*list)(const Operands&), int bits, const int* index) {
-    const Operands operands = {1 << bits, run_.on_gpu(), index, x_.data(), z_.data(), y_.data(), returned_};
+    const Operands operands = {1 << bits, harness_.on_gpu(), index,    x_.data(),
+                               z_.data(), y_.data(),         returned_};
     for (const Routine& routine : list(operands)) {
       Case subject;
       subject.group = routine.name;
       subject.name = "2^" + std::to_string(bits);
-      if (!run_.wants(subject.group, subject.name)) continue;
+      if (!harness_.wants(subject.group, subject.name)) continue;
       subject.ours = routine.drop_in;
       subject.baselines = {{list == forwarders ? "cuBLAS" : "per element", routine.baseline}};
       subject.error = difference(routine, Index{2} << bits);
       subject.tolerance = 4 * std::numeric_limits<Real>::epsilon() + 1e-12;  // long sums differ in order
-      run_.measure(subject);
+      harness_.measure(subject);
     }
   }
 
  private:
   // Between the drop-in and its baseline, in all of y and in what they return.
   double difference(const Routine& routine, Index reals) {
-    psikern::context& ctx = run_.context();
+    psikern::context& ctx = harness_.context();
     const psikern::view<Real> y = y_.view().slice(0, 0, reals);
     const psikern::view<Real> expected = expected_.view().slice(0, 0, reals);
     const auto from_the_start = [&](const Work& work) {
@@ -63,26 +65,26 @@ class Measurer {
     return psikern::norm(ctx, expected) / size + std::abs(ours - theirs) / (1 + std::abs(theirs));
   }
 
-  Run& run_;
+  Harness& harness_;
   psikern::buffer<Real> x_, z_, start_, y_, expected_;
   alignas(16) double returned_[2] = {};
 };
 
-void run_suite(Run& run) {
+void run_suite(Harness& harness) {
   // On a GPU the drop-ins find their own context, as they do in a host code.
   std::optional<psikern::drop_in_route> route;
-  if (!run.on_gpu()) route.emplace(run.context());
-  const int most_bits = run.on_gpu() && !run.quick() ? 26 : 10;
+  if (!harness.on_gpu()) route.emplace(harness.context());
+  const int most_bits = harness.on_gpu() && !harness.quick() ? 26 : 10;
   const int largest = 1 << most_bits;
-  const psikern::buffer<int> index(run.context(), largest, shuffled_runs(largest));
-  Measurer<float> singles(run, largest);
-  Measurer<double> doubles(run, largest);
+  const psikern::buffer<int> index(harness.context(), largest, shuffled_runs(largest));
+  Measurer<float> singles(harness, largest);
+  Measurer<double> doubles(harness, largest);
   for (int bits = 10; bits <= most_bits; ++bits) {
     singles.measure(single_kernels, bits, index.data());
     doubles.measure(double_kernels, bits, index.data());
     doubles.measure(forwarders, bits, index.data());
   }
-  measure_symmetrization(run);
+  measure_symmetrization(harness);
 }
 
 const Suite suite("compat", run_suite);

@@ -1,8 +1,8 @@
 #include "compat/routines.hpp"
+#include "harness.hpp"
 #include "jdftx/jdftx.hpp"
 #include "psikern/elementwise.hpp"
 #include "psikern/reduce.hpp"
-#include "run.hpp"
 #include "symmetry/baseline.hpp"
 #include "symmetry/crystal.hpp"
 
@@ -14,18 +14,18 @@ using symmetry::Number;
 using Z = std::complex<double>;
 
 template <Form What>
-void measure(Run& run, int side) {
+void measure(Harness& harness, int side) {
   Case subject;
   subject.group = What == Form::plain ? "symmetrize" : "symmetrize_phased";
   subject.name = std::to_string(side) + "^3";
-  if (!run.wants(subject.group, subject.name)) return;
-  psikern::context& ctx = run.context();
+  if (!harness.wants(subject.group, subject.name)) return;
+  psikern::context& ctx = harness.context();
   const crystal::Tables tables = crystal::box_tables(crystal::diamond(), side);
   const psikern::buffer<int> index(ctx, tables.index.size(), tables.index);
   const psikern::buffer<int> repeats(ctx, tables.classes(), tables.multiplicity);
   const psikern::buffer<Z> phase(ctx, tables.phase.size(), tables.phase);
-  psikern::buffer<Z> ours = run.random<Z>(1, side * side * side);
-  psikern::buffer<Z> theirs = run.random<Z>(1, ours.size());
+  psikern::buffer<Z> ours = harness.random<Z>(1, side * side * side);
+  psikern::buffer<Z> theirs = harness.random<Z>(1, ours.size());
   const symmetry::Classes c = {static_cast<int>(tables.classes()),
                                static_cast<int>(tables.slots),
                                index.data(),
@@ -49,16 +49,16 @@ void measure(Run& run, int side) {
   psikern::linear_combination(ctx, 1, ours, -1, theirs, difference);
   subject.error = psikern::norm(ctx, difference) / psikern::norm(ctx, theirs);
   subject.tolerance = 1e-14;
-  run.measure(subject);
+  harness.measure(subject);
 }
 
 }  // namespace
 
-void measure_symmetrization(Run& run) {
-  if (!run.on_gpu()) return;
-  for (const int side : run.quick() ? std::vector{12} : std::vector{12, 24, 48, 96, 128}) {
-    measure<Form::plain>(run, side);
-    measure<Form::phased>(run, side);
+void measure_symmetrization(Harness& harness) {
+  if (!harness.on_gpu()) return;
+  for (const int side : harness.quick() ? std::vector{12} : std::vector{12, 24, 48, 96, 128}) {
+    measure<Form::plain>(harness, side);
+    measure<Form::phased>(harness, side);
   }
 }
 

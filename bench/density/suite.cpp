@@ -1,8 +1,8 @@
 // Densities from bands on a grid, beside band-by-band loops.
 #include "baseline.hpp"
 #include "clones.hpp"
+#include "harness.hpp"
 #include "psikern/density.hpp"
-#include "run.hpp"
 
 namespace bench::density {
 namespace {
@@ -141,18 +141,18 @@ BENCH_FOR_EACH_ISA void read_only(const psikern::buffer<Real>& psi, int threads)
 }
 
 template <class Real, class Sum>
-void measure(Run& run, const Problem& problem, const std::string& precision) {
+void measure(Harness& harness, const Problem& problem, const std::string& precision) {
   Case subject;
   subject.group = problem.group;
   subject.name = precision + " " + problem.name;
-  if (!run.wants(subject.group, subject.name)) return;
+  if (!harness.wants(subject.group, subject.name)) return;
   const Index band_size = band_reals(problem.kind) * problem.points;
-  const auto psi = run.random<Real>(band_seed, {problem.bands, band_size});
-  const auto weights = run.random<Sum>(weight_seed, problem.bands);
-  psikern::buffer<Sum> out(run.context(), sum_reals(problem.kind) * problem.points);
+  const auto psi = harness.random<Real>(band_seed, {problem.bands, band_size});
+  const auto weights = harness.random<Sum>(weight_seed, problem.bands);
+  psikern::buffer<Sum> out(harness.context(), sum_reals(problem.kind) * problem.points);
 
-  subject.ours = ours(run.context(), problem, psi.data(), weights, out.data());
-  const Work band_by_band = [&, threads = run.threads()] {
+  subject.ours = ours(harness.context(), problem, psi.data(), weights, out.data());
+  const Work band_by_band = [&, threads = harness.threads()] {
     for (Index b = 0; b < problem.bands; ++b) {
       const auto weight = random_element<Sum>(weight_seed, b);
       add_band<Real, Sum>(problem.kind, {psi.data() + b * band_size, out.data(), problem.points, weight},
@@ -160,19 +160,20 @@ void measure(Run& run, const Problem& problem, const std::string& precision) {
     }
   };
   subject.baselines = {{"band by band", band_by_band}};
-  if (!run.on_gpu() && problem.bands > 100) {
-    subject.notes["read-only loop us"] = 1e6 * run.time_together({[&] { read_only(psi, run.threads()); }})[0];
+  if (!harness.on_gpu() && problem.bands > 100) {
+    subject.notes["read-only loop us"] =
+        1e6 * harness.time_together({[&] { read_only(psi, harness.threads()); }})[0];
   }
   if (problem.group != "one band") {
     subject.bytes = static_cast<double>(psi.size() * sizeof(Real) + 2 * out.size() * sizeof(Sum));
   } else if constexpr (gpu::built) {
-    if (run.on_gpu() && problem.points <= 1 << 12)
+    if (harness.on_gpu() && problem.points <= 1 << 12)
       subject.baselines.push_back({"empty launch", launch_nothing});
   }
-  subject.error = error_of(run.context(), problem, subject.ours, out) +
-                  error_of(run.context(), problem, band_by_band, out);
+  subject.error = error_of(harness.context(), problem, subject.ours, out) +
+                  error_of(harness.context(), problem, band_by_band, out);
   subject.tolerance = std::is_same_v<Real, float> ? 1e-5 : 1e-14;
-  run.measure(subject);
+  harness.measure(subject);
 }
 
 struct Size {
@@ -180,35 +181,35 @@ struct Size {
   Index bands, points;
 };
 
-std::vector<Size> streaming_sizes(const Run& run) {
-  if (run.quick()) return {{"9x10^3", 9, 1000}};
-  return {run.on_gpu() ? Size{"1x2^26", 1, 1 << 26} : Size{"1x2^24", 1, 1 << 24},
+std::vector<Size> streaming_sizes(const Harness& harness) {
+  if (harness.quick()) return {{"9x10^3", 9, 1000}};
+  return {harness.on_gpu() ? Size{"1x2^26", 1, 1 << 26} : Size{"1x2^24", 1, 1 << 24},
           {"3x256^3", 3, 1 << 24},
           {"32x128^3", 32, 1 << 21},
           {"606x48^3", 606, 110592},
           {"606x45^3", 606, 91125}};
 }
 
-void run_suite(Run& run) {
+void run_suite(Harness& harness) {
   const std::pair<Kind, const char*> kinds[] = {{Kind::real, "real"},
                                                 {Kind::complex, "complex"},
                                                 {Kind::off_diagonal, "off-diagonal"},
                                                 {Kind::off_diagonal_complex, "off-diagonal complex"},
                                                 {Kind::spinor, "spinor"}};
   for (const auto& [kind, title] : kinds) {
-    for (const Size& size : streaming_sizes(run)) {
+    for (const Size& size : streaming_sizes(harness)) {
       const Problem problem = {title, size.name, kind, size.bands, size.points};
-      measure<float, float>(run, problem, "single");
-      measure<float, double>(run, problem, "mixed");
-      measure<double, double>(run, problem, "double");
+      measure<float, float>(harness, problem, "single");
+      measure<float, double>(harness, problem, "mixed");
+      measure<double, double>(harness, problem, "double");
     }
   }
   // What the drop-ins call. The largest size is among the cases above.
   for (const auto& [kind, title] : kinds) {
-    for (int bits = 10; bits <= (run.quick() ? 10 : 24) && kind != Kind::spinor; bits += 2) {
+    for (int bits = 10; bits <= (harness.quick() ? 10 : 24) && kind != Kind::spinor; bits += 2) {
       const Problem problem = {"one band", title + (" 2^" + std::to_string(bits)), kind, 1, Index{1} << bits};
-      measure<float, float>(run, problem, "single");
-      measure<double, double>(run, problem, "double");
+      measure<float, float>(harness, problem, "single");
+      measure<double, double>(harness, problem, "double");
     }
   }
 }

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness.hpp"
 #include "indexed/baseline.hpp"
 #include "psikern/indexed.hpp"
-#include "run.hpp"
 
 namespace bench::indexed {
 namespace {
@@ -50,11 +50,11 @@ void plain_loop(int threads, const Problem& p, const Element<Real, Parts>* x, El
 }
 
 template <class Real, int Parts>
-void baseline(Run& run, const Problem& p, const int* index, const void* from, void* to) {
+void baseline(Harness& harness, const Problem& p, const int* index, const void* from, void* to) {
   const auto* const x = static_cast<const Element<Real, Parts>*>(from);
   auto* const y = static_cast<Element<Real, Parts>*>(to);
   if constexpr (gpu::built) {
-    if (run.on_gpu()) {
+    if (harness.on_gpu()) {
       for (Index band = 0; band < p.bands; ++band) {
         launch(p.scatter, static_cast<int>(p.count()), Real{alpha}, index, x + band * p.x_length(),
                y + band * p.y_length());
@@ -62,18 +62,18 @@ void baseline(Run& run, const Problem& p, const int* index, const void* from, vo
       return;
     }
   }
-  (p.scatter ? plain_loop<true, Real, Parts> : plain_loop<false, Real, Parts>)(run.threads(), p, x, y);
+  (p.scatter ? plain_loop<true, Real, Parts> : plain_loop<false, Real, Parts>)(harness.threads(), p, x, y);
 }
 
 // Of the first and the last band, after one call on a cleared y.
 template <class T>
-double error_of(Run& run, const Problem& p, psikern::buffer<T>& y, const Work& work) {
-  y.clear(run.context());
+double error_of(Harness& harness, const Problem& p, psikern::buffer<T>& y, const Work& work) {
+  y.clear(harness.context());
   work();
   double error = 0;
   std::vector<T> row(p.y_length());
   for (const Index band : {Index{0}, p.bands - 1}) {
-    psikern::detail::check(psikern_download(run.context().handle(), y.data() + band * p.y_length(),
+    psikern::detail::check(psikern_download(harness.context().handle(), y.data() + band * p.y_length(),
                                             p.y_length() * Index{sizeof(T)}, row.data()));
     for (Index i = 0; i < p.count(); ++i) {
       row[p.scatter ? p.places[i] : i] -=
@@ -85,44 +85,44 @@ double error_of(Run& run, const Problem& p, psikern::buffer<T>& y, const Work& w
 }
 
 template <class T>
-void measure(Run& run, const char* type, int edge, Index bands) {
+void measure(Harness& harness, const char* type, int edge, Index bands) {
   using Real = decltype(std::abs(T{}));
   for (const bool scatter : {true, false}) {
     Case subject;
     subject.group = std::string(scatter ? "scatter" : "gather") + (bands == 1 ? " one band" : " batch");
     subject.name = std::string(type) + " " + std::to_string(edge) + "^3 x " + std::to_string(bands);
-    if (!run.wants(subject.group, subject.name)) continue;
-    psikern::context& ctx = run.context();
+    if (!harness.wants(subject.group, subject.name)) continue;
+    psikern::context& ctx = harness.context();
     const Problem p = {scatter, bands, Index{edge} * edge * edge, sphere(edge)};
     const psikern::index_map map(ctx, p.places, p.box);
     const psikern::buffer<int> index(ctx, p.count(), p.places);
-    const psikern::buffer<T> x = run.random<T>(1, {bands, p.x_length()});
+    const psikern::buffer<T> x = harness.random<T>(1, {bands, p.x_length()});
     psikern::buffer<T> y(ctx, {bands, p.y_length()});
     subject.ours = [&] {
       scatter ? psikern::scatter_add(ctx, map, alpha, x, y) : psikern::gather_add(ctx, map, alpha, x, y);
     };
     const Work theirs = [&] {
-      baseline<Real, std::is_same_v<T, Real> ? 1 : 2>(run, p, index.data(), x.data(), y.data());
+      baseline<Real, std::is_same_v<T, Real> ? 1 : 2>(harness, p, index.data(), x.data(), y.data());
     };
-    subject.baselines = {{run.on_gpu() ? "band by band" : "plain loop", theirs}};
+    subject.baselines = {{harness.on_gpu() ? "band by band" : "plain loop", theirs}};
     if (bands > 1) subject.bytes = static_cast<double>(3 * bands * p.count() * sizeof(T));
-    subject.error = error_of(run, p, y, subject.ours) + error_of(run, p, y, theirs);
+    subject.error = error_of(harness, p, y, subject.ours) + error_of(harness, p, y, theirs);
     subject.tolerance = 4 * std::numeric_limits<Real>::epsilon();
-    run.measure(subject);
+    harness.measure(subject);
   }
 }
 
-void run_suite(Run& run) {
+void run_suite(Harness& harness) {
   using Sizes = std::vector<std::pair<int, Index>>;
-  const Index many = run.on_gpu() ? 4 : 1;
+  const Index many = harness.on_gpu() ? 4 : 1;
   const Sizes sizes =
-      run.quick() ? Sizes{{24, 3}} : Sizes{{48, 1}, {128, 1}, {48, 256 * many}, {128, 16 * many}};
+      harness.quick() ? Sizes{{24, 3}} : Sizes{{48, 1}, {128, 1}, {48, 256 * many}, {128, 16 * many}};
   for (const auto& [edge, bands] : sizes) {
-    measure<std::complex<double>>(run, "complex128", edge, bands);
+    measure<std::complex<double>>(harness, "complex128", edge, bands);
     if (bands == 1) continue;
-    measure<std::complex<float>>(run, "complex64", edge, bands);
-    measure<double>(run, "float64", edge, bands);
-    measure<float>(run, "float32", edge, bands);
+    measure<std::complex<float>>(harness, "complex64", edge, bands);
+    measure<double>(harness, "float64", edge, bands);
+    measure<float>(harness, "float32", edge, bands);
   }
 }
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "harness.hpp"
 #include "librett.h"
 #include "permute/problems.hpp"
 #include "psikern/permute.hpp"
-#include "run.hpp"
 
 namespace bench::permute {
 namespace {
@@ -41,7 +41,7 @@ struct Call {
 // One input of random doubles and one output, which all cases share and which only grow.
 class Memory {
  public:
-  explicit Memory(Run& run) : run_(&run) {}
+  explicit Memory(Harness& harness) : harness_(&harness) {}
 
   const char* in() const { return reinterpret_cast<const char*>(arrays_[0].data()); }
   char* out() { return reinterpret_cast<char*>(arrays_[1].data()); }
@@ -51,10 +51,10 @@ class Memory {
     const Index doubles = bytes / Index{sizeof(double)} + 1;
     if (arrays_.empty() || arrays_[0].size() < doubles) {
       arrays_.clear();
-      arrays_.push_back(run_->random<double>(seed, doubles));
-      arrays_.emplace_back(run_->context(), doubles);
+      arrays_.push_back(harness_->random<double>(seed, doubles));
+      arrays_.emplace_back(harness_->context(), doubles);
     }
-    psikern::detail::check(psikern_clear(run_->context().handle(), bytes, out()));
+    psikern::detail::check(psikern_clear(harness_->context().handle(), bytes, out()));
   }
 
   // How many elements differ from `alpha` times their source, in `windows` stretches of the output that
@@ -66,7 +66,7 @@ class Memory {
     double wrong = 0;
     for (int window = 0; window < windows; ++window) {
       const Index first = (problem.size() - length) * window / (windows - 1);
-      psikern::detail::check(psikern_download(run_->context().handle(), out() + start + first * element,
+      psikern::detail::check(psikern_download(harness_->context().handle(), out() + start + first * element,
                                               length * element, found.data()));
       for (Index i = 0; i < length; ++i) {
         const Index byte = start + problem.source_of(first + i) * element;
@@ -80,38 +80,38 @@ class Memory {
   }
 
  private:
-  Run* run_;
+  Harness* harness_;
   std::vector<psikern::buffer<double>> arrays_;
 };
 
 // `make_work` gives the call, for arrays at the start of the memory.
-void measure(Run& run, Memory& memory, const std::string& group, const Problem& problem, double passes,
-             double alpha, const std::function<Work()>& make_work) {
+void measure(Harness& harness, Memory& memory, const std::string& group, const Problem& problem,
+             double passes, double alpha, const std::function<Work()>& make_work) {
   Case subject;
   subject.group = group;
   subject.name = problem.name();
-  if (!run.wants(subject.group, subject.name)) return;
+  if (!harness.wants(subject.group, subject.name)) return;
   memory.prepare(problem.bytes());
   subject.ours = make_work();
   subject.ours();
   subject.error = memory.wrong_elements(problem, 37, 0, alpha);
   subject.bytes = passes * static_cast<double>(problem.bytes());
-  run.measure(subject);
+  harness.measure(subject);
 }
 
-void measure_call(Run& run, Memory& memory, const std::string& group, const Problem& problem, double alpha,
-                  double beta) {
+void measure_call(Harness& harness, Memory& memory, const std::string& group, const Problem& problem,
+                  double alpha, double beta) {
   const double passes = problem.set == "tile" ? 0 : beta == 0 ? 2 : 3;
-  measure(run, memory, group, problem, passes, alpha, [&]() -> Work {
-    return [&ctx = run.context(), call = Call(problem, memory.in(), memory.out()), alpha, beta] {
+  measure(harness, memory, group, problem, passes, alpha, [&]() -> Work {
+    return [&ctx = harness.context(), call = Call(problem, memory.in(), memory.out()), alpha, beta] {
       psikern::permute(ctx, call.in, call.axes, call.out, alpha, beta);
     };
   });
 }
 
 // As TiledArray calls it for every tile. Were a call to fail, the output would be found wrong.
-void measure_librett(Run& run, Memory& memory, const Problem& problem) {
-  measure(run, memory, "librett", problem, 0, 1, [&]() -> Work {
+void measure_librett(Harness& harness, Memory& memory, const Problem& problem) {
+  measure(harness, memory, "librett", problem, 0, 1, [&]() -> Work {
     return [&memory, tile = problem]() mutable {
       librettHandle plan = 0;
       librett_gpuStream_t stream = nullptr;
@@ -124,12 +124,12 @@ void measure_librett(Run& run, Memory& memory, const Problem& problem) {
 }
 
 // Tiles of the given shapes in turn, each with memory and a plan of its own.
-void measure_group(Run& run, Memory& memory, const std::vector<Problem>& shapes) {
-  const std::size_t count = run.on_gpu() && !run.quick() ? 1000 : 100;
+void measure_group(Harness& harness, Memory& memory, const std::vector<Problem>& shapes) {
+  const std::size_t count = harness.on_gpu() && !harness.quick() ? 1000 : 100;
   Case subject;
   subject.group = "grouped";
   subject.name = std::to_string(count) + " tiles";
-  if (!run.wants(subject.group, subject.name)) return;
+  if (!harness.wants(subject.group, subject.name)) return;
   const auto shape = [&](std::size_t i) -> const Problem& { return shapes[i % shapes.size()]; };
   std::vector<Index> starts = {0};
   for (std::size_t i = 0; i < count; ++i) {
@@ -143,41 +143,41 @@ void measure_group(Run& run, Memory& memory, const std::vector<Problem>& shapes)
   }
   std::vector<psikern::permutation> plans;
   std::vector<psikern::permute_item> items;
-  subject.notes["plans, us"] = 1e6 * run.time_once([&] {
+  subject.notes["plans, us"] = 1e6 * harness.time_once([&] {
     for (const Call& call : calls) {
       items.push_back(
           {plans.emplace_back(call.in, call.axes, call.out).handle(), call.in.data, call.out.data});
     }
   });
-  subject.ours = [&] { psikern::permute_grouped(run.context(), items); };
+  subject.ours = [&] { psikern::permute_grouped(harness.context(), items); };
   subject.ours();
   for (std::size_t i = 0; i < count; ++i) subject.error += memory.wrong_elements(shape(i), 3, starts[i]);
   const Work singly = [&] {
     for (std::size_t i = 0; i < count; ++i)
-      psikern::permute_planned(run.context(), plans[i], items[i].x, items[i].out);
+      psikern::permute_planned(harness.context(), plans[i], items[i].x, items[i].out);
   };
   subject.baselines = {{"one by one", singly}};
-  run.measure(subject);
+  harness.measure(subject);
 }
 
-void run_suite(Run& run) {
-  Memory memory(run);
+void run_suite(Harness& harness) {
+  Memory memory(harness);
   std::vector<Problem> tiles;
   int large = 0;
-  for (const Problem& problem : problems(run.quick())) {
-    measure_call(run, memory, problem.set, problem, 1, 0);
+  for (const Problem& problem : problems(harness.quick())) {
+    measure_call(harness, memory, problem.set, problem, 1, 0);
     if (problem.set == "tile") {
       tiles.push_back(problem);
-      if (run.on_gpu()) measure_librett(run, memory, problem);
+      if (harness.on_gpu()) measure_librett(harness, memory, problem);
     } else if (problem.element_bytes >= 8 && large++ % 12 == 0) {
-      measure_call(run, memory, "scaled", problem, 2, 0);
-      measure_call(run, memory, "accumulated", problem, 2, 0.5);
+      measure_call(harness, memory, "scaled", problem, 2, 0);
+      measure_call(harness, memory, "accumulated", problem, 2, 0.5);
       for (const int bytes : {1, 2}) {
-        measure_call(run, memory, "narrow", {problem.set, bytes, problem.extents, problem.axes}, 1, 0);
+        measure_call(harness, memory, "narrow", {problem.set, bytes, problem.extents, problem.axes}, 1, 0);
       }
     }
   }
-  measure_group(run, memory, tiles);
+  measure_group(harness, memory, tiles);
 }
 
 const Suite suite("permute", run_suite);

@@ -21,7 +21,7 @@ class Fftw {
 
   Complex* to_grid(const Complex* psi) {
     std::fill_n(box(), p_.points(), Complex{});
-    for (Index i = 0; i < p_.waves(); ++i) box()[p_.slots[i]] = psi[i];
+    for (Index i = 0; i < p_.plane_waves(); ++i) box()[p_.slots[i]] = psi[i];
     fftw_execute(to_grid_.get());
     return box();
   }
@@ -29,7 +29,7 @@ class Fftw {
   void to_sphere(Complex* out) {
     const double scale = 1 / static_cast<double>(p_.points());
     fftw_execute(back_.get());
-    for (Index i = 0; i < p_.waves(); ++i) out[i] = scale * box()[p_.slots[i]];
+    for (Index i = 0; i < p_.plane_waves(); ++i) out[i] = scale * box()[p_.slots[i]];
   }
 
  private:
@@ -72,7 +72,7 @@ class Spfft {
             n(2),
             n(1),
             n(0),
-            static_cast<int>(problem.waves()),
+            static_cast<int>(problem.plane_waves()),
             SPFFT_INDEX_TRIPLETS,
             miller.data()};
   }
@@ -110,7 +110,7 @@ class Teams : public Pipeline {
   void apply_potential(Index bands, Complex* out) override {
     for_bands(bands, [&](int team, Index band, Complex* box) {
       for_points([&](Index i) { box[i] *= p_.v[i]; });
-      transforms_[team].to_sphere(out + band * p_.waves());
+      transforms_[team].to_sphere(out + band * p_.plane_waves());
     });
   }
 
@@ -119,7 +119,7 @@ class Teams : public Pipeline {
   void for_bands(Index bands, Body body) {
     const auto work = [&](int team) {
       for (Index band = team; band < bands; band += teams_)
-        body(team, band, transforms_[team].to_grid(p_.psi + band * p_.waves()));
+        body(team, band, transforms_[team].to_grid(p_.psi + band * p_.plane_waves()));
     };
     if (teams_ == 1) return work(0);
 #pragma omp parallel for num_threads(teams_)

@@ -19,17 +19,18 @@ dim3 blocks(Index count, Index bands = 1) { return dim3((count + threads - 1) / 
 
 __device__ Index thread_index() { return Index{blockIdx.x} * threads + threadIdx.x; }
 
-__global__ void scatter(const double2* psi, const int* slots, Index waves, Index points, double2* boxes) {
+__global__ void scatter(const double2* psi, const int* slots, Index plane_waves, Index points,
+                        double2* boxes) {
   const Index i = thread_index();
-  if (i < waves) boxes[blockIdx.y * points + slots[i]] = psi[blockIdx.y * waves + i];
+  if (i < plane_waves) boxes[blockIdx.y * points + slots[i]] = psi[blockIdx.y * plane_waves + i];
 }
 
-__global__ void gather(const double2* boxes, const int* slots, Index waves, Index points, double scale,
+__global__ void gather(const double2* boxes, const int* slots, Index plane_waves, Index points, double scale,
                        double2* out) {
   const Index i = thread_index();
-  if (i >= waves) return;
+  if (i >= plane_waves) return;
   const double2 value = boxes[blockIdx.y * points + slots[i]];
-  out[blockIdx.y * waves + i] = {scale * value.x, scale * value.y};
+  out[blockIdx.y * plane_waves + i] = {scale * value.x, scale * value.y};
 }
 
 __global__ void accumulate(const double2* boxes, const double* weights, Index bands, Index points,
@@ -60,8 +61,8 @@ class CufftPipeline : public Pipeline {
     int sizes[3];
     std::copy(p_.extents.begin(), p_.extents.end(), sizes);
     gpu::check_status(cudaMalloc(&boxes_, batch * p_.points() * sizeof(double2)), "cudaMalloc");
-    gpu::check_status(cudaMalloc(&slots_, p_.waves() * sizeof(int)), "cudaMalloc");
-    cudaMemcpy(slots_, p_.slots.data(), p_.waves() * sizeof(int), cudaMemcpyHostToDevice);
+    gpu::check_status(cudaMalloc(&slots_, p_.plane_waves() * sizeof(int)), "cudaMalloc");
+    cudaMemcpy(slots_, p_.slots.data(), p_.plane_waves() * sizeof(int), cudaMemcpyHostToDevice);
     BENCH_CALL(cufft(), cufftPlanMany, &plan_, 3, sizes, nullptr, 1, 0, nullptr, 1, 0, CUFFT_Z2Z, batch);
   }
 
@@ -84,18 +85,18 @@ class CufftPipeline : public Pipeline {
       to_grid(first);
       multiply<<<blocks(p_.points()), threads>>>(p_.v, batch_, p_.points(), boxes_);
       BENCH_CALL(cufft(), cufftExecZ2Z, plan_, boxes_, boxes_, CUFFT_FORWARD);
-      gather<<<blocks(p_.waves(), batch_), threads>>>(boxes_, slots_, p_.waves(), p_.points(),
-                                                      1.0 / p_.points(),
-                                                      reinterpret_cast<double2*>(out) + first * p_.waves());
+      gather<<<blocks(p_.plane_waves(), batch_), threads>>>(
+          boxes_, slots_, p_.plane_waves(), p_.points(), 1.0 / p_.points(),
+          reinterpret_cast<double2*>(out) + first * p_.plane_waves());
     }
   }
 
  private:
   void to_grid(Index first) {
     cudaMemsetAsync(boxes_, 0, batch_ * p_.points() * sizeof(double2));
-    scatter<<<blocks(p_.waves(), batch_), threads>>>(
-        reinterpret_cast<const double2*>(p_.psi) + first * p_.waves(), slots_, p_.waves(), p_.points(),
-        boxes_);
+    scatter<<<blocks(p_.plane_waves(), batch_), threads>>>(
+        reinterpret_cast<const double2*>(p_.psi) + first * p_.plane_waves(), slots_, p_.plane_waves(),
+        p_.points(), boxes_);
     BENCH_CALL(cufft(), cufftExecZ2Z, plan_, boxes_, boxes_, CUFFT_INVERSE);
   }
 

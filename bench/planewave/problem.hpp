@@ -17,14 +17,14 @@ using Extents = std::array<Index, 3>;
 // Pointers are on the device; everything is dense with the last axis fastest.
 struct Problem {
   Extents extents;
-  std::vector<int> miller;  // (wave, 3)
-  std::vector<int> slots;   // of each wave in the box
+  std::vector<int> miller;  // (plane wave, 3)
+  std::vector<int> slots;   // of each plane wave in the box
   const Complex* psi;
   const double* weights;
   const double* v;
 
   Index points() const { return extents[0] * extents[1] * extents[2]; }
-  Index waves() const { return static_cast<Index>(slots.size()); }
+  Index plane_waves() const { return static_cast<Index>(slots.size()); }
 };
 
 // Each call takes the first `bands` bands.

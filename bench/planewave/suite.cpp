@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "harness.hpp"
 #include "planewave/problem.hpp"
 #include "psikern/elementwise.hpp"
 #include "psikern/planewave.hpp"
 #include "psikern/reduce.hpp"
-#include "run.hpp"
 
 namespace bench::planewave {
 namespace {
@@ -20,11 +20,11 @@ using psikern::view;
 constexpr double tolerance = 1e-14;
 constexpr double single_tolerance = 2e-6;
 
-std::vector<Extents> boxes_of(const Run& run) {
-  if (run.quick()) return {{12, 10, 18}};
+std::vector<Extents> boxes_of(const Harness& harness) {
+  if (harness.quick()) return {{12, 10, 18}};
   std::vector<Extents> boxes;
   for (const Index n : {48, 64, 72, 96, 100, 120, 128, 144, 180, 192, 256}) {
-    if (run.on_gpu() || n <= 144) boxes.push_back({n, n, n});
+    if (harness.on_gpu() || n <= 144) boxes.push_back({n, n, n});
   }
   boxes.insert(boxes.end(), {{125, 64, 200}, {45, 45, 240}});
   return boxes;
@@ -57,22 +57,22 @@ struct Peer {
 // The rows of one operator on one box.
 class Rows {
  public:
-  Rows(Run& run, const Extents& n, kernel which)
-      : run_(run),
-        ctx_(run.context()),
+  Rows(Harness& harness, const Extents& n, kernel which)
+      : harness_(harness),
+        ctx_(harness.context()),
         density_(which == kernel::density),
         title_(density_ ? "density" : "potential"),
         name_(fmt::format("{}x{}x{}", n[0], n[1], n[2])),
         problem_(ellipsoid_in(n)),
-        bands_(run.quick()    ? 4
-               : run.on_gpu() ? 128
-                              : 16),
-        waves_(problem_.waves()),
+        bands_(harness.quick()    ? 4
+               : harness.on_gpu() ? 128
+                                  : 16),
+        plane_waves_(problem_.plane_waves()),
         grid_(ctx_, n),
         sphere_(grid_, miller()),
-        psi_(run.random<Complex>(1, {bands_, waves_})),
-        weights_(run.random<double>(2, bands_)),
-        v_(run.random<double>(3, n)),
+        psi_(harness.random<Complex>(1, {bands_, plane_waves_})),
+        weights_(harness.random<double>(2, bands_)),
+        v_(harness.random<double>(3, n)),
         ours_(result<double>(bands_)),
         expected_(result<double>(bands_)) {
     problem_.psi = psi_.data();
@@ -83,26 +83,26 @@ class Rows {
   }
 
   void measure() {
-    if (run_.wants(title_, name_)) against_peers(title_, bands_);
-    if (run_.wants(title_ + ", one band", name_)) against_peers(title_ + ", one band", 1);
-    if (run_.wants(title_ + ", single", name_)) in_single_precision();
-    if (run_.wants(title_ + ", spinors", name_)) as_spinors();
-    if (run_.wants(title_ + ", gamma", name_)) as_real_bands();
+    if (harness_.wants(title_, name_)) against_peers(title_, bands_);
+    if (harness_.wants(title_ + ", one band", name_)) against_peers(title_ + ", one band", 1);
+    if (harness_.wants(title_ + ", single", name_)) in_single_precision();
+    if (harness_.wants(title_ + ", spinors", name_)) as_spinors();
+    if (harness_.wants(title_ + ", gamma", name_)) as_real_bands();
   }
 
  private:
-  view<const int> miller() const { return {problem_.miller.data(), {waves_, 3}}; }
+  view<const int> miller() const { return {problem_.miller.data(), {plane_waves_, 3}}; }
 
   // Room for a density with four components, or for complex bands as (band, G, part).
   template <class Real>
   buffer<Real> result(Index bands) {
     const auto [a, b, c] = problem_.extents;
-    return density_ ? buffer<Real>(ctx_, {4, a, b, c}) : buffer<Real>(ctx_, {bands, waves_, 2});
+    return density_ ? buffer<Real>(ctx_, {4, a, b, c}) : buffer<Real>(ctx_, {bands, plane_waves_, 2});
   }
 
   template <class Real>
   view<std::complex<Real>> as_bands(buffer<Real>& values) const {
-    return {reinterpret_cast<std::complex<Real>*>(values.data()), {bands_, waves_}};
+    return {reinterpret_cast<std::complex<Real>*>(values.data()), {bands_, plane_waves_}};
   }
 
   Work our_work(Index bands, buffer<double>& into) {
@@ -124,9 +124,9 @@ class Rows {
 
   std::vector<Peer> peers(Index bands) {
     if constexpr (gpu::built) {
-      if (run_.on_gpu()) return {best_cufft(bands, cufft_pipeline)};
+      if (harness_.on_gpu()) return {best_cufft(bands, cufft_pipeline)};
     }
-    const int threads = run_.threads();
+    const int threads = harness_.threads();
     const int teams = static_cast<int>(std::min<Index>(threads, bands));
     std::vector<Peer> all = {{"FFTW", fftw_pipeline(problem_, teams)},
                              {"SpFFT", spfft_pipeline(problem_, 1, threads)}};
@@ -141,7 +141,7 @@ class Rows {
     for (int batch = 1; batch <= trial; batch *= 2) {
       const std::shared_ptr<Pipeline> pipeline = make(problem_, batch);
       const Work work = peer_work(pipeline, trial);
-      const double seconds = std::min(run_.time_once(work), run_.time_once(work));
+      const double seconds = std::min(harness_.time_once(work), harness_.time_once(work));
       if (seconds < least) best = {fmt::format("cuFFT by {}", batch), pipeline};
       least = std::min(least, seconds);
     }
@@ -157,9 +157,9 @@ class Rows {
 
   void against_peers(const std::string& group, Index bands) {
     Case row = {group, name_, our_work(bands, ours_), {}, 0, static_cast<double>(bands), 0, tolerance, {}};
-    if (run_.on_gpu() && bands > 1) {
+    if (harness_.on_gpu() && bands > 1) {
       row.notes["preparation, s"] =
-          run_.time_once([&] { sphere_.prepare(density_ ? kernel::density : kernel::potential); });
+          harness_.time_once([&] { sphere_.prepare(density_ ? kernel::density : kernel::potential); });
     }
     ours_.clear(ctx_);
     row.ours();
@@ -170,7 +170,7 @@ class Rows {
       const double error = distance(ours_.view(), expected_.view());
       if (!(error <= row.error)) row.error = error;
     }
-    run_.measure(row);
+    harness_.measure(row);
   }
 
   // Other forms of the same bands, beside our complex double-precision call, which the rows above check.
@@ -179,23 +179,23 @@ class Rows {
     const Work complex = our_work(bands_, expected_);
     ours_.clear(ctx_);
     expected_.clear(ctx_);
-    const double first_call = run_.time_once(work);  // which on a GPU compiles the kernels
+    const double first_call = harness_.time_once(work);  // which on a GPU compiles the kernels
     complex();
-    run_.measure({title_ + ", " + form,
-                  name_,
-                  work,
-                  {{"complex double", complex}},
-                  0,
-                  static_cast<double>(bands_),
-                  error(),
-                  allowed,
-                  {{"first call, s", first_call}}});
+    harness_.measure({title_ + ", " + form,
+                      name_,
+                      work,
+                      {{"complex double", complex}},
+                      0,
+                      static_cast<double>(bands_),
+                      error(),
+                      allowed,
+                      {{"first call, s", first_call}}});
   }
 
   void in_single_precision() {
     const psikern::sphere sphere(psikern::grid(ctx_, problem_.extents, {psikern::precision::float32}),
                                  miller());
-    buffer<std::complex<float>> psi(ctx_, {bands_, waves_});
+    buffer<std::complex<float>> psi(ctx_, {bands_, plane_waves_});
     buffer<float> v(ctx_, problem_.extents);
     buffer<float> out = result<float>(bands_);
     psikern::copy(ctx_, psi_, psi);
@@ -213,7 +213,7 @@ class Rows {
   // The check covers the charge, and a potential with no magnetic field.
   void as_spinors() {
     const auto [a, b, c] = problem_.extents;
-    const psikern::shape spinors = {bands_ / 2, 2, waves_};
+    const psikern::shape spinors = {bands_ / 2, 2, plane_waves_};
     const view psi(psi_.data(), spinors);
     buffer<double> v(ctx_, {4, a, b, c});
     psikern::copy(ctx_, v_, v.view().select(0, 0));
@@ -230,11 +230,11 @@ class Rows {
 
   // Makes the bands real, so it comes last.
   void as_real_bands() {
-    const Index origin = waves_ / 2;
+    const Index origin = plane_waves_ / 2;
     const view half = psi_.view().slice(1, origin, origin + 1);
     psikern::fill(ctx_, half.select(1, 0), 0.5);
     psikern::copy(ctx_, half.slice(1, 1, origin).conjugated(),
-                  view(psi_.data() + origin - 1, {bands_, origin}, {waves_, -1}));
+                  view(psi_.data() + origin - 1, {bands_, origin}, {plane_waves_, -1}));
     const psikern::sphere sphere(grid_, miller().slice(0, origin, origin + 1), {true});
     const auto work = [&] {
       if (density_)
@@ -247,21 +247,21 @@ class Rows {
     against_complex("gamma", work, tolerance, [&] { return distance(stored(ours_), stored(expected_)); });
   }
 
-  Run& run_;
+  Harness& harness_;
   psikern::context& ctx_;
   bool density_;
   std::string title_, name_;
   Problem problem_;
-  Index bands_, waves_;
+  Index bands_, plane_waves_;
   psikern::grid grid_;
   psikern::sphere sphere_;
   buffer<Complex> psi_;
   buffer<double> weights_, v_, ours_, expected_;
 };
 
-void run_suite(Run& run) {
+void run_suite(Harness& harness) {
   for (const kernel which : {kernel::density, kernel::potential}) {
-    for (const Extents& box : boxes_of(run)) Rows(run, box, which).measure();
+    for (const Extents& box : boxes_of(harness)) Rows(harness, box, which).measure();
   }
 }
 

@@ -121,8 +121,8 @@ struct Formula {
 // Runner<F>::run for the formula F of a problem.
 template <template <class> class Runner, int... Ops>
 auto runner_for(const Problem& p, std::integer_sequence<int, Ops...> /*all*/) {
-  using Run = decltype(&Runner<Formula<Op::fill, float, false>>::run);
-  static constexpr Run table[2][2][op_count] = {
+  using Function = decltype(&Runner<Formula<Op::fill, float, false>>::run);
+  static constexpr Function table[2][2][op_count] = {
       {{Runner<Formula<Op{Ops}, double, false>>::run...}, {Runner<Formula<Op{Ops}, double, true>>::run...}},
       {{Runner<Formula<Op{Ops}, float, false>>::run...}, {Runner<Formula<Op{Ops}, float, true>>::run...}}};
   return table[p.single ? 1 : 0][p.complex ? 1 : 0][static_cast<int>(p.op)];

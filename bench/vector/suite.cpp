@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "harness.hpp"
 #include "psikern/reduce.hpp"
-#include "run.hpp"
 #include "vector/problem.hpp"
 
 namespace bench::vector {
@@ -49,19 +49,19 @@ constexpr Index short_band = 1001;
 template <class R>
 class Arrays {
  public:
-  explicit Arrays(Run& run)
-      : run_(&run),
-        reals_((Index{1} << (run.quick()    ? 17
-                             : run.on_gpu() ? 30
-                                            : 28)) /
+  explicit Arrays(Harness& harness)
+      : harness_(&harness),
+        reals_((Index{1} << (harness.quick()    ? 17
+                             : harness.on_gpu() ? 30
+                                                : 28)) /
                Index{sizeof(R)}),
-        x_(run.random<R>(1, reals_)),
-        y_(run.random<R>(2, reals_)),
-        z_(run.context(), reals_),
+        x_(harness.random<R>(1, reals_)),
+        y_(harness.random<R>(2, reals_)),
+        z_(harness.context(), reals_),
         per_row_(near_one(3, reals_ / short_band)),
         per_column_(near_one(4, std::max(reals_ / long_bands, matrix_columns))),
-        results_(run.context(), 2 * reals_ / short_band),
-        workspace_(run.context(), 4 * reals_ / plain_block) {}
+        results_(harness.context(), 2 * reals_ / short_band),
+        workspace_(harness.context(), 4 * reals_ / plain_block) {}
 
   void run_large(bool complex) {
     const Index count = reals_ / (complex ? 2 : 1);
@@ -88,38 +88,39 @@ class Arrays {
     for (const Entry& entry :
          {Entry{Op::axpy, "axpy", 0}, Entry{Op::dotc, "dotc", 0}, Entry{Op::residual, "band_residual", 0}}) {
       const Index rows = entry.op == Op::residual ? 4 : 1;
-      if (!run_->wants("small", entry.name)) continue;
+      if (!harness_->wants("small", entry.name)) continue;
       Case subject = checked_case("small", entry.name, problem(entry.op, true, rows, 1024 / rows), 1);
       if constexpr (gpu::built) {
-        if (run_->on_gpu()) subject.baselines.push_back({"empty launch", empty_kernel});
+        if (harness_->on_gpu()) subject.baselines.push_back({"empty launch", empty_kernel});
       }
-      run_->measure(subject);
+      harness_->measure(subject);
     }
   }
 
   // Every contender waits for its result and brings it to the host.
   void run_to_host(int bits) {
     const std::string name = "dotc f64 2^" + std::to_string(bits);
-    if (!run_->wants("to-host", name) || Index{1} << bits > reals_) return;
+    if (!harness_->wants("to-host", name) || Index{1} << bits > reals_) return;
     const Problem p = problem(Op::dotc, false, 1, Index{1} << bits);
-    Case subject = checked_case("to-host", name, p, bits > 16 ? run_->threads() : 1);
+    Case subject = checked_case("to-host", name, p, bits > 16 ? harness_->threads() : 1);
     double value = 0;
     for (Contender& baseline : subject.baselines) {
       baseline.work = [&, queue = baseline.work] {
         queue();
-        psikern::detail::check(psikern_download(run_->context().handle(), p.results, sizeof value, &value));
+        psikern::detail::check(
+            psikern_download(harness_->context().handle(), p.results, sizeof value, &value));
       };
     }
     subject.baselines[0].work();
     const double expected = value;
     subject.ours = [&] {
-      value =
-          psikern::dotc(run_->context(), x_.view().slice(0, 0, p.columns), y_.view().slice(0, 0, p.columns))
-              .real();
+      value = psikern::dotc(harness_->context(), x_.view().slice(0, 0, p.columns),
+                            y_.view().slice(0, 0, p.columns))
+                  .real();
     };
     subject.ours();
     subject.error = worse(subject.error, difference({value}, {expected}));
-    run_->measure(subject);
+    harness_->measure(subject);
   }
 
  private:
@@ -129,7 +130,7 @@ class Arrays {
   psikern::buffer<R> near_one(int seed, Index count) {
     std::vector<R> values(count);
     for (Index i = 0; i < count; ++i) values[i] = static_cast<R>(1 + random_real(seed, i) / 2);
-    return {run_->context(), count, values};
+    return {harness_->context(), count, values};
   }
 
   Problem problem(Op op, bool complex, Index rows, Index columns) {
@@ -151,12 +152,12 @@ class Arrays {
              Index columns) {
     const char* const type = complex ? (single ? " c64" : " c128") : (single ? " f32" : " f64");
     const std::string name = entry.name + std::string(type) + kind;
-    if (!run_->wants(group, name)) return;
-    Case subject = checked_case(group, name, problem(entry.op, complex, rows, columns), run_->threads());
+    if (!harness_->wants(group, name)) return;
+    Case subject = checked_case(group, name, problem(entry.op, complex, rows, columns), harness_->threads());
     const std::size_t bytes_per_real =
         entry.op == Op::convert ? sizeof(float) + sizeof(double) : entry.streams * sizeof(R);
     subject.bytes = static_cast<double>(rows * columns * (complex ? 2 : 1) * bytes_per_real);
-    run_->measure(subject);
+    harness_->measure(subject);
   }
 
   // The plain baseline is the reference for the other contenders.
@@ -164,10 +165,10 @@ class Arrays {
     Case subject;
     subject.group = group;
     subject.name = name;
-    subject.ours = ours(run_->context(), p);
+    subject.ours = ours(harness_->context(), p);
     subject.baselines = {{"plain", [p, threads] { plain_loop(p, threads); }}};
     if constexpr (gpu::built) {
-      if (run_->on_gpu()) {
+      if (harness_->on_gpu()) {
         subject.baselines[0].work = [p] { plain_kernel(p); };
         if (const Work vendor = with_cublas(p)) subject.baselines.push_back({"cuBLAS", vendor});
       }
@@ -193,10 +194,10 @@ class Arrays {
     const Index reals = p.rows * p.columns * (p.complex ? 2 : 1);
     const Index bytes = reals * Index{sizeof(R)};
     if constexpr (gpu::built) {
-      if (run_->on_gpu()) gpu::copy(p.y, bytes, p.z);
+      if (harness_->on_gpu()) gpu::copy(p.y, bytes, p.z);
     }
-    if (!run_->on_gpu()) std::memcpy(p.z, p.y, bytes);
-    results_.clear(run_->context());
+    if (!harness_->on_gpu()) std::memcpy(p.z, p.y, bytes);
+    results_.clear(harness_->context());
     work();
     Outcome result;
     const Index window = std::min<Index>(reals, 8192);
@@ -215,7 +216,7 @@ class Arrays {
   void append(const Real* from, Index count, std::vector<double>& to) {
     std::vector<Real> values(count);
     psikern::detail::check(
-        psikern_download(run_->context().handle(), from, count * Index{sizeof(Real)}, values.data()));
+        psikern_download(harness_->context().handle(), from, count * Index{sizeof(Real)}, values.data()));
     to.insert(to.end(), values.begin(), values.end());
   }
 
@@ -232,18 +233,18 @@ class Arrays {
     return expected.empty() ? 0 : error / scale;
   }
 
-  Run* run_;
+  Harness* harness_;
   Index reals_;
   psikern::buffer<R> x_, y_, z_, per_row_, per_column_, results_;
   psikern::buffer<double> workspace_;
 };
 
-void run_suite(Run& run) {
+void run_suite(Harness& harness) {
   {
-    Arrays<float> arrays(run);
+    Arrays<float> arrays(harness);
     for (const bool complex : {false, true}) arrays.run_large(complex);
   }
-  Arrays<double> arrays(run);
+  Arrays<double> arrays(harness);
   for (const bool complex : {false, true}) arrays.run_large(complex);
   arrays.run_small();
   for (const int bits : {10, 18, 21}) arrays.run_to_host(bits);

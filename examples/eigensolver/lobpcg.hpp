@@ -38,10 +38,11 @@ struct Hamiltonian {
 inline std::vector<double> lobpcg(psikern::context& ctx, const Hamiltonian& hamiltonian,
                                   psikern::view<const Complex> start, int wanted, double tolerance) {
   const int bands = static_cast<int>(start.extent(0)), size = 3 * bands;
-  const std::int64_t waves = start.extent(1);
+  const std::int64_t plane_waves = start.extent(1);
 
   // The basis holds the bands x, their preconditioned residuals w and their last steps p.
-  psikern::buffer<Complex> basis(ctx, {size, waves}), h_basis(ctx, {size, waves}), step(ctx, {bands, waves});
+  psikern::buffer<Complex> basis(ctx, {size, plane_waves}), h_basis(ctx, {size, plane_waves}),
+      step(ctx, {bands, plane_waves});
   psikern::buffer<Complex> matrix(ctx, {size, size});
   psikern::buffer<double> energies(ctx, bands), norms(ctx, bands), kinetic_energies(ctx, bands);
   const auto block = [&](psikern::buffer<Complex>& all, int which) {

@@ -66,7 +66,7 @@ void add_bands(psikern::context& ctx, const psikern::grid& grid, int image, int 
                               psikern::buffer(ctx, {count}, weights), rho);
 }
 
-// Each rank takes a run of the (k-point, band) pairs, so there may be more ranks than k-points.
+// Each rank takes a stretch of the (k-point, band) pairs, so there may be more ranks than k-points.
 std::vector<double> density(psikern::context& ctx, MPI_Comm communicator, int image) {
   const psikern::grid grid(ctx, {extent, extent, extent});
   psikern::buffer<double> rho(ctx, {extent, extent, extent});

@@ -20,7 +20,7 @@ def numbers(path: str) -> NDArray[Any]:
     return np.array([(element.text or "").split() for element in RUN.findall(path)], float)
 
 
-def read_waves(name: str, header_records: int) -> tuple[NDArray[Any], NDArray[Any]]:
+def read_coefficients(name: str, header_records: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """Miller indices and rows of coefficients, from a file of Fortran records."""
     records = []
     with (SAVE / name).open("rb") as file:
@@ -37,7 +37,7 @@ def rebuild(cell: NDArray[Any], density_miller: NDArray[Any]) -> NDArray[Any]:
     rho = np.zeros(grid.shape)
     occupations = numbers("band_structure/ks_energies/occupations")
     for k, point in enumerate(RUN.findall("band_structure/ks_energies/k_point")):
-        miller, psi = read_waves(f"wfc{k + 1}.dat", 3)
+        miller, psi = read_coefficients(f"wfc{k + 1}.dat", 3)
         weights = float(point.attrib["weight"]) * occupations[k] / abs(np.linalg.det(cell))
         psikern.accumulate_density(psikern.Sphere(grid, miller), psi, weights, rho)
 
@@ -80,7 +80,7 @@ def main() -> None:
     output = parser.parse_args().output
 
     cell = numbers("atomic_structure/cell/*")
-    miller, (stored,) = read_waves("charge-density.dat", 2)
+    miller, (stored,) = read_coefficients("charge-density.dat", 2)
     coefficients = rebuild(cell, miller)
     print(f"electrons: {coefficients[0].real * abs(np.linalg.det(cell)):.6f}")
     difference = psikern.norm(coefficients - stored) / psikern.norm(stored)

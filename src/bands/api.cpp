@@ -40,8 +40,8 @@ Array real_per_band(const Context& context, const psikern_array* descriptor, con
 }
 
 // Real values for the last axes of psi, `most_axes` at most, repeated to its shape.
-Array real_per_wave(const Context& context, const psikern_array* descriptor, const char* name,
-                    const Array& psi, int most_axes = 1) {
+Array real_per_plane_wave(const Context& context, const psikern_array* descriptor, const char* name,
+                          const Array& psi, int most_axes = 1) {
   Array values = input(context, descriptor, name);
   require_dtype(values, {real_of(psi.dtype)});
   if (most_axes == 1) require_rank(values, 1);
@@ -76,10 +76,10 @@ class Gamma {
       refuse(piece::name("gamma_origin"), " is ", piece::position(position), ", but ", psi, " has ",
              psi.extent[1], " spin components, and spinors are not real");
     }
-    const Index waves = psi.extent[psi.rank - 1];
-    if (position < PSIKERN_GAMMA_NONE || position >= waves) {
-      refuse(piece::name("gamma_origin"), " is ", piece::position(position), ", but ", psi, " has ", waves,
-             " plane waves");
+    const Index plane_waves = psi.extent[psi.rank - 1];
+    if (position < PSIKERN_GAMMA_NONE || position >= plane_waves) {
+      refuse(piece::name("gamma_origin"), " is ", piece::position(position), ", but ", psi, " has ",
+             plane_waves, " plane waves");
     }
   }
 
@@ -119,7 +119,7 @@ template <template <class> class Preconditioner>
 void precondition(Context& context, const psikern_array* residuals, const psikern_array* kinetic,
                   const psikern_array* energies) {
   const Array out = bands(output(context, residuals, "residuals"));
-  const Array t = real_per_wave(context, kinetic, "kinetic", out);
+  const Array t = real_per_plane_wave(context, kinetic, "kinetic", out);
   const Array e = real_per_band(context, energies, "energies", out);
   require_apart(out, t, e);
   with_floating(out.dtype, [&](auto type) { map(context, Preconditioner<decltype(type)>{}, out, t, e); });
@@ -183,7 +183,7 @@ psikern_status psikern_band_apply_kinetic(psikern_context* context, const psiker
   return call(__func__, context, [&](Context& ctx) {
     const Array out = bands(output(ctx, hpsi, "hpsi"));
     const Array in = bands_like(input(ctx, psi, "psi"), out);
-    const Array t = real_per_wave(ctx, kinetic, "kinetic", out);
+    const Array t = real_per_plane_wave(ctx, kinetic, "kinetic", out);
     require_same_or_disjoint(out, in);
     require_disjoint(out, t);
     with_floating(out.dtype, [&](auto type) {
@@ -202,7 +202,7 @@ psikern_status psikern_band_kinetic_energy(psikern_context* context, const psike
                                            const psikern_array* energies) {
   return call(__func__, context, [&](Context& ctx) {
     const Array x = bands(input(ctx, psi, "psi"));
-    const Array t = real_per_wave(ctx, kinetic, "kinetic", x);
+    const Array t = real_per_plane_wave(ctx, kinetic, "kinetic", x);
     const Results out = Results::of(band_results(ctx, energies, "energies", x, t));
     const Gamma half(gamma_origin, x);
     with_floating(x.dtype, [&](auto type) {
@@ -260,8 +260,8 @@ psikern_status psikern_band_precondition_diagonal(psikern_context* context, cons
   return call(__func__, context, [&](Context& ctx) {
     const Array out = bands(output(ctx, residuals, "residuals"));
     const bool has_overlap = s_diagonal != nullptr;
-    const Array h = real_per_wave(ctx, h_diagonal, "h_diagonal", out, out.rank - 1);
-    const Array s = has_overlap ? real_per_wave(ctx, s_diagonal, "s_diagonal", out, out.rank - 1) : h;
+    const Array h = real_per_plane_wave(ctx, h_diagonal, "h_diagonal", out, out.rank - 1);
+    const Array s = has_overlap ? real_per_plane_wave(ctx, s_diagonal, "s_diagonal", out, out.rank - 1) : h;
     const Array e = real_per_band(ctx, energies, "energies", out);
     require_apart(out, h, s, e);
     with_floating(out.dtype, [&](auto type) {

@@ -54,19 +54,19 @@ struct Chunking {
 template <class R>
 class Share {
  public:
-  __device__ Share(const Chunking& job, unsigned chunk) {
+  __device__ Share(const Chunking& chunking, unsigned chunk) {
     constexpr unsigned line_bytes = 128;
-    const unsigned in_row = chunk % job.per_row;
-    R* const row = reinterpret_cast<R*>(job.data + chunk / job.per_band * job.band_step +
-                                        chunk % job.per_band / job.per_row * job.row_step);
-    const Index head =
-        smaller<Index>((0 - reinterpret_cast<std::uintptr_t>(row)) % line_bytes / sizeof(R), job.row_reals);
-    const Index packs = (job.row_reals - head) / Pack<R>::size;
+    const unsigned in_row = chunk % chunking.per_row;
+    R* const row = reinterpret_cast<R*>(chunking.data + chunk / chunking.per_band * chunking.band_step +
+                                        chunk % chunking.per_band / chunking.per_row * chunking.row_step);
+    const Index head = smaller<Index>((0 - reinterpret_cast<std::uintptr_t>(row)) % line_bytes / sizeof(R),
+                                      chunking.row_reals);
+    const Index packs = (chunking.row_reals - head) / Pack<R>::size;
     const Index first = Index{in_row} * chunk_packs + threadIdx.x;
     first_ = reinterpret_cast<Pack<R>*>(row + head) + first;
     packs_left_ = static_cast<int>(smaller<Index>(packs - first, chunk_packs));
     const Index loose = threadIdx.x < head ? threadIdx.x : threadIdx.x + packs * Pack<R>::size;
-    loose_ = in_row == 0 && loose < job.row_reals ? row + loose : nullptr;
+    loose_ = in_row == 0 && loose < chunking.row_reals ? row + loose : nullptr;
   }
 
   __device__ Pack<R> load(int j) const {
@@ -104,20 +104,20 @@ constexpr int most_polls = 256;  // each takes about a microsecond
 
 // If all blocks loaded as soon as they could, a band's last chunks would arrive with those of the next band.
 // Both bands would then wait for their norms together, with nothing left to keep the memory busy.
-__device__ void await_turn(const Chunking& job) {
-  const volatile unsigned& loaded = job.progress->chunks_loaded;
-  if (threadIdx.x == 0 && blockIdx.x >= job.most_loading) {
-    for (int poll = 0; poll < most_polls && loaded <= blockIdx.x - job.most_loading; ++poll)
+__device__ void await_turn(const Chunking& chunking) {
+  const volatile unsigned& loaded = chunking.progress->chunks_loaded;
+  if (threadIdx.x == 0 && blockIdx.x >= chunking.most_loading) {
+    for (int poll = 0; poll < most_polls && loaded <= blockIdx.x - chunking.most_loading; ++poll)
       gpu::sleep_nanoseconds(100);
   }
   __syncthreads();
 }
 
-// The band's entry in job.lengths, which is still zero if this block has given up.
-__device__ double await_length(const Chunking& job, unsigned band) {
-  const volatile double& entry = job.lengths[band];
-  volatile unsigned& crowded = job.progress->crowded;
-  if (blockIdx.x % job.per_band < job.first_held) return entry;
+// The band's entry in chunking.lengths, which is still zero if this block has given up.
+__device__ double await_length(const Chunking& chunking, unsigned band) {
+  const volatile double& entry = chunking.lengths[band];
+  volatile unsigned& crowded = chunking.progress->crowded;
+  if (blockIdx.x % chunking.per_band < chunking.first_held) return entry;
   for (int poll = 0; poll < most_polls; ++poll) {
     const bool hopeless = crowded != 0;
     const double length = entry;
@@ -145,13 +145,13 @@ __device__ auto checked_total(Sums<1> squares, const Share<R>& share) {
 
 template <class T>
 __global__ void __launch_bounds__(block_threads, holding_blocks)
-    hold_kernel(const Norm<T> norm, const Chunking job, const gpu::Teams teams) {
+    hold_kernel(const Norm<T> norm, const Chunking chunking, const gpu::Teams teams) {
   using R = RealOf<T>;
   __shared__ Pack<R> in_shared[shared_packs][block_threads];
   __shared__ Rescale<R> of_band;
   Pack<R> in_registers[register_packs];
-  const Share<R> share(job, blockIdx.x);
-  await_turn(job);
+  const Share<R> share(chunking, blockIdx.x);
+  await_turn(chunking);
   const R loose = share.loose();
   Sums<1> squares[2] = {};  // two chains of additions
   PSK_UNROLL
@@ -168,24 +168,24 @@ __global__ void __launch_bounds__(block_threads, holding_blocks)
   squares[0].merge(squares[1]);
   auto total = checked_total(squares[0], share);
 
-  const unsigned band = blockIdx.x / job.per_band;
+  const unsigned band = blockIdx.x / chunking.per_band;
   gpu::merge_team(total, gpu::block_bits);
-  if (threadIdx.x == 0) gpu::count_atomically(&job.progress->chunks_loaded);
-  const bool last = gpu::merge_teams(total, teams, band, blockIdx.x % job.per_band);
+  if (threadIdx.x == 0) gpu::count_atomically(&chunking.progress->chunks_loaded);
+  const bool last = gpu::merge_teams(total, teams, band, blockIdx.x % chunking.per_band);
   bool known = false;
   if (threadIdx.x == 0) {
     double entry = 0;
     if (last) {
       const double length = norm.length(total, band);
       entry = copysign(length, -1.0);
-      *static_cast<volatile double*>(job.lengths + band) = entry;
+      *static_cast<volatile double*>(chunking.lengths + band) = entry;
       norm.results.store(band, length);
     } else {
-      entry = await_length(job, band);
+      entry = await_length(chunking, band);
     }
     known = signbit(entry);
     of_band = Rescale<R>::by(fabs(entry));
-    if (!known) job.left[gpu::count_atomically(&job.progress->chunks_left)] = blockIdx.x;
+    if (!known) chunking.left[gpu::count_atomically(&chunking.progress->chunks_left)] = blockIdx.x;
   }
   if (__syncthreads_or(known) == 0) return;
 
@@ -198,13 +198,13 @@ __global__ void __launch_bounds__(block_threads, holding_blocks)
 }
 
 template <class R>
-__global__ void __launch_bounds__(block_threads) leftover_kernel(const Chunking job) {
+__global__ void __launch_bounds__(block_threads) leftover_kernel(const Chunking chunking) {
   constexpr int together = 4;
-  const unsigned count = job.progress->chunks_left;
+  const unsigned count = chunking.progress->chunks_left;
   for (unsigned i = blockIdx.x; i < count; i += gridDim.x) {
-    const unsigned chunk = job.left[i];
-    const Share<R> share(job, chunk);
-    const auto rescale = Rescale<R>::by(fabs(job.lengths[chunk / job.per_band]));
+    const unsigned chunk = chunking.left[i];
+    const Share<R> share(chunking, chunk);
+    const auto rescale = Rescale<R>::by(fabs(chunking.lengths[chunk / chunking.per_band]));
     for (int first = 0; first < thread_packs; first += together) {
       Pack<R> packs[together];
       PSK_UNROLL
@@ -239,31 +239,31 @@ bool normalize_long_bands(Context& context, const Norm<T>& norm, const Traversal
   constexpr int block_shared_bytes = shared_packs * block_threads * sizeof(Pack<R>) + 2048;  // with the rest
   const int resident =
       limits.multiprocessors * smaller(holding_blocks, limits.shared_per_multiprocessor / block_shared_bytes);
-  Chunking job = {};
-  job.data = layout.data[0];
-  job.band_step = bands.result_step[0];
-  job.row_step = layout.rank == 2 ? layout.stride[1][0] * Index{sizeof(T)} : 0;
-  job.row_reals = row_bytes / Index{sizeof(R)};
-  job.per_row = static_cast<unsigned>(per_row);
-  job.per_band = static_cast<unsigned>(per_band);
+  Chunking chunking = {};
+  chunking.data = layout.data[0];
+  chunking.band_step = bands.result_step[0];
+  chunking.row_step = layout.rank == 2 ? layout.stride[1][0] * Index{sizeof(T)} : 0;
+  chunking.row_reals = row_bytes / Index{sizeof(R)};
+  chunking.per_row = static_cast<unsigned>(per_row);
+  chunking.per_band = static_cast<unsigned>(per_band);
   // A tenth of the GPU may be busy with other work before anyone waits in vain.
-  job.first_held = static_cast<unsigned>(larger<Index>(0, per_band - resident * 9 / 10));
-  job.most_loading =
+  chunking.first_held = static_cast<unsigned>(larger<Index>(0, per_band - resident * 9 / 10));
+  chunking.most_loading =
       static_cast<unsigned>(ceil_div(limits.multiprocessors * loading_bytes * per_row, row_bytes));
 
   // The scratch memory, with the zeroed part first.
   gpu::Teams teams(gpu::Tiling(layout, gpu::lane_shape(typename Norm<T>::Operands{})), bands.results,
                    limits.multiprocessors, 0);
   teams.per_piece = teams.per_result = static_cast<int>(per_band);
-  job.progress = static_cast<Progress*>(context.scratch(bytes));
-  job.lengths = reinterpret_cast<double*>(job.progress + 1);
-  teams.tickets = reinterpret_cast<unsigned*>(job.lengths + bands.results);
-  teams.partials = reinterpret_cast<char*>(job.progress) + zeroed_bytes;
-  job.left = reinterpret_cast<unsigned*>(static_cast<Total*>(teams.partials) + chunks);
+  chunking.progress = static_cast<Progress*>(context.scratch(bytes));
+  chunking.lengths = reinterpret_cast<double*>(chunking.progress + 1);
+  teams.tickets = reinterpret_cast<unsigned*>(chunking.lengths + bands.results);
+  teams.partials = reinterpret_cast<char*>(chunking.progress) + zeroed_bytes;
+  chunking.left = reinterpret_cast<unsigned*>(static_cast<Total*>(teams.partials) + chunks);
 
-  gpu::clear(queue, zeroed_bytes, job.progress);
-  gpu::launch(queue, hold_kernel<T>, gpu::blocks_of_threads(chunks), norm, job, teams);
-  gpu::launch(queue, leftover_kernel<R>, gpu::blocks_of_threads(smaller<Index>(chunks, resident)), job);
+  gpu::clear(queue, zeroed_bytes, chunking.progress);
+  gpu::launch(queue, hold_kernel<T>, gpu::blocks_of_threads(chunks), norm, chunking, teams);
+  gpu::launch(queue, leftover_kernel<R>, gpu::blocks_of_threads(smaller<Index>(chunks, resident)), chunking);
   return true;
 }
 

@@ -206,14 +206,14 @@ class BlockThread {
   Sums sums_ = {};
 };
 
-// run(tuning, grid, shape, blocks), for the kernel that suits the job.
-template <class Term, class Run>
-void with_blocks(const Job& job, const Layout& layout, Index wanted_threads, Run&& run) {
+// launch(tuning, grid, shape, blocks), for the kernel that suits the job.
+template <class Term, class Launch>
+void with_blocks(const Job& job, const Layout& layout, Index wanted_threads, Launch&& launch) {
   const auto start = [&](auto tuning, const auto& grid) {
     using Tune = decltype(tuning);
     const BlockShape shape = BlockShape::of(ceil_div(layout.size, Tune::points), job.bands, Tune::bands,
                                             Tune::shared ? wanted_threads : 0);
-    run(tuning, grid, shape, ceil_div(layout.size, shape.lanes * Tune::points));
+    launch(tuning, grid, shape, ceil_div(layout.size, shape.lanes * Tune::points));
   };
   const Packing packing = packing_of<Term>(layout);
   const DensePoints<Term> points = {Point<Term>::at(layout, 0), layout.size, packing == Packing::paired};

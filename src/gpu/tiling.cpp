@@ -50,7 +50,7 @@ OperandSteps::OperandSteps(const Traversal& traversal, int operand, Index piece)
 
 Teams::Teams(const Tiling& tiling, Index result_count, int multiprocessors, Index most_partials)
     : results(result_count), team_bits(block_bits) {
-  // Several waves, so that the last one's idle time is small; more only lengthen the final merge.
+  // Several rounds of blocks, so that the last one's idle time is small; more only lengthen the final merge.
   constexpr Index blocks_per_multiprocessor = 32;
   const Index enough_blocks = smaller(blocks_per_multiprocessor * multiprocessors, max_shared_results);
   const int groups = block_threads >> tiling.group_bits;

@@ -107,11 +107,11 @@ PSK_FN void move_panel(const Block& block, Index first, const char* from, char* 
 
 // A panel is a cache line wide, or 16 columns if that is less.
 template <int Size, int Squares>
-void transpose_blocks(const Block& block, const Box& corners, const char* from, char* to,
+void transpose_blocks(const Block& block, const Nest& corners, const char* from, char* to,
                       Lookahead& lookahead) {
   constexpr int panel = smaller<int>(cache_line / Size, 16);
   constexpr int registers = panel * Size / (Squares * square_bytes);
-  BoxWalk at(corners);
+  NestWalk at(corners);
   do {
     for (Index first = 0; first < block.columns; first += panel) {
       move_panel<Size, Squares, registers>(block, first, from + at.from, to + at.to, lookahead);
@@ -120,11 +120,12 @@ void transpose_blocks(const Block& block, const Box& corners, const char* from, 
 }
 
 template <int Size>
-void pick_elements(const Block& block, const Box& corners, const char* from, char* to, Lookahead& lookahead) {
+void pick_elements(const Block& block, const Nest& corners, const char* from, char* to,
+                   Lookahead& lookahead) {
   constexpr Index batch = 8;
   const Index columns = block.columns;
   const Index* const column_from = block.column_from;
-  BoxWalk at(corners);
+  NestWalk at(corners);
   do {
     const char* const source = from + at.from;
     char* const target = to + at.to;
@@ -141,12 +142,12 @@ void pick_elements(const Block& block, const Box& corners, const char* from, cha
 
 // A row too short for a loop of its own: each of its elements is followed through the repeats instead.
 template <int Size>
-void sweep_elements(const Block& block, const Box& corners, const char* from, char* to,
+void sweep_elements(const Block& block, const Nest& corners, const char* from, char* to,
                     Lookahead& lookahead) {
   constexpr Index batch = 32;
   const Loop repeat = block.repeat;
   const Index columns = block.columns;
-  BoxWalk at(corners);
+  NestWalk at(corners);
   do {
     for (Index first = 0; first < repeat.extent; first += batch) {
       const Index count = smaller(batch, repeat.extent - first);
@@ -173,11 +174,12 @@ PSK_FN void copy_chunk(const char* from, char* to) {
 
 // Pieces of more than one Chunk, whose last overlaps the one before. Unless Long, two are enough.
 template <int Chunk, bool Long = false>
-void pick_runs(const Block& block, const Box& corners, const char* from, char* to, Lookahead& lookahead) {
+void pick_stretches(const Block& block, const Nest& corners, const char* from, char* to,
+                    Lookahead& lookahead) {
   const Index piece = block.piece;
   const Index last = piece - Chunk;
   const Index columns = block.columns;
-  BoxWalk at(corners);
+  NestWalk at(corners);
   do {
     const char* const origin = from + at.from;
     char* target = to + at.to;
@@ -214,10 +216,10 @@ PSK_FN BlockKernel* kernel_for_squares(const Block& block) {
 template <cpu::Isa>
 BlockKernel* block_kernel(const Block& block) {
   if (block.piece <= square_bytes) return kernel_for_squares(block);
-  if (block.piece <= 32) return pick_runs<16>;
-  if (block.piece <= 64) return pick_runs<32>;
-  if (block.piece <= 128) return pick_runs<64>;
-  return pick_runs<128, true>;
+  if (block.piece <= 32) return pick_stretches<16>;
+  if (block.piece <= 64) return pick_stretches<32>;
+  if (block.piece <= 128) return pick_stretches<64>;
+  return pick_stretches<128, true>;
 }
 
 template BlockKernel* block_kernel<cpu::this_isa>(const Block&);

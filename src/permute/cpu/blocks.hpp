@@ -30,7 +30,7 @@ PSK_FN constexpr bool fills_squares(Index piece) {
 PSK_FN constexpr int rows_at_once(Index piece) { return larger(static_cast<int>(square_bytes / piece), 4); }
 
 // Moves the block at each point of `corners`.
-using BlockKernel = void(const Block& block, const Box& corners, const char* from, char* to,
+using BlockKernel = void(const Block& block, const Nest& corners, const char* from, char* to,
                          Lookahead& lookahead);
 
 template <cpu::Isa>

@@ -29,8 +29,8 @@ PSK_FN void stream_line(const char* from, char* to) {
 
 PSK_FN Index past_line(const char* at) { return reinterpret_cast<std::uintptr_t>(at) % cache_line; }
 
-// Lines that the run shares with its neighbours get ordinary stores: streaming part of a line is slow.
-PSK_FN void stream_run(const char* from, Index bytes, char* to, Lookahead& lookahead) {
+// Lines that the stretch shares with its neighbours get ordinary stores: streaming part of a line is slow.
+PSK_FN void stream_stretch(const char* from, Index bytes, char* to, Lookahead& lookahead) {
   Index done = smaller(bytes, (cache_line - past_line(to)) % cache_line);
   if (done > 0) std::memcpy(to, from, done);
   Index unreported = bytes;
@@ -46,7 +46,7 @@ PSK_FN void stream_run(const char* from, Index bytes, char* to, Lookahead& looka
 }
 
 // The lines that ordinary stores will need. Past the first few, the processor's prefetcher takes over.
-PSK_FN void prefetch_run(const char* to, Index bytes, bool streaming) {
+PSK_FN void prefetch_stretch(const char* to, Index bytes, bool streaming) {
   constexpr Index most = 1024;
   if (streaming) {
     if (past_line(to) != 0) __builtin_prefetch(to, 1);
@@ -56,20 +56,21 @@ PSK_FN void prefetch_run(const char* to, Index bytes, bool streaming) {
   }
 }
 
-// write(from, to) for each run.
+// write(from, to) for each stretch.
 template <class Write>
-PSK_FN void for_each_run(const Runs& runs, bool streaming, char* stage, char* out, const Write& write) {
-  constexpr int runs_ahead = 6;
-  const Index span = runs.length * runs.step;
-  BoxWalk ahead(runs.starts);
+PSK_FN void for_each_stretch(const Stretches& stretches, bool streaming, char* stage, char* out,
+                             const Write& write) {
+  constexpr int stretches_ahead = 6;
+  const Index span = stretches.length * stretches.step;
+  NestWalk ahead(stretches.starts);
   bool more = true;
   const auto prefetch = [&] {
     if (!more) return;
-    prefetch_run(out + ahead.to, span, streaming);
+    prefetch_stretch(out + ahead.to, span, streaming);
     more = ahead.next();
   };
-  for (int k = 0; k < runs_ahead; ++k) prefetch();
-  BoxWalk at(runs.starts);
+  for (int k = 0; k < stretches_ahead; ++k) prefetch();
+  NestWalk at(stretches.starts);
   do {
     prefetch();
     write(stage + at.from, out + at.to);
@@ -78,7 +79,7 @@ PSK_FN void for_each_run(const Runs& runs, bool streaming, char* stage, char* ou
 
 // out[i * step] = scale(in[i], out[i * step]); `out` may be `in`.
 template <class T>
-void scale_run(const Scaling<T> scale, const T* in, Index count, T* out, Index step) {
+void scale_stretch(const Scaling<T> scale, const T* in, Index count, T* out, Index step) {
   const auto loop = [&](const auto stride) {
     if (scale.reads_out) {
 #pragma omp simd
@@ -93,30 +94,30 @@ void scale_run(const Scaling<T> scale, const T* in, Index count, T* out, Index s
 }
 
 template <class T>
-void drain_scaled(const Move& move, const Runs& runs, bool streaming, char* stage, char* out,
+void drain_scaled(const Move& move, const Stretches& stretches, bool streaming, char* stage, char* out,
                   Lookahead& lookahead) {
   // Short enough to keep the prefetches evenly spread.
   constexpr Index batch = 1024 / sizeof(T);
   const auto scale = Scaling<T>::of(move);
-  const Index step = runs.step / sizeof(T);
-  for_each_run(runs, streaming, stage, out, [&](char* from, char* to) {
+  const Index step = stretches.step / sizeof(T);
+  for_each_stretch(stretches, streaming, stage, out, [&](char* from, char* to) {
     T* const in = reinterpret_cast<T*>(from);
     if (streaming) {
-      scale_run(scale, in, runs.length, in, 1);
-      return stream_run(from, runs.length * runs.step, to, lookahead);
+      scale_stretch(scale, in, stretches.length, in, 1);
+      return stream_stretch(from, stretches.length * stretches.step, to, lookahead);
     }
-    for (Index done = 0; done < runs.length; done += batch) {
-      const Index count = smaller(batch, runs.length - done);
-      scale_run(scale, in + done, count, reinterpret_cast<T*>(to) + done * step, step);
+    for (Index done = 0; done < stretches.length; done += batch) {
+      const Index count = smaller(batch, stretches.length - done);
+      scale_stretch(scale, in + done, count, reinterpret_cast<T*>(to) + done * step, step);
       lookahead.report(count * sizeof(T));
     }
   });
 }
 
 template <int Size = 1>
-PSK_FN void spread_run(const char* from, Index size, Index count, char* to, Index step) {
+PSK_FN void spread_stretch(const char* from, Index size, Index count, char* to, Index step) {
   if constexpr (Size < 16) {
-    if (size > Size) return spread_run<2 * Size>(from, size, count, to, step);
+    if (size > Size) return spread_stretch<2 * Size>(from, size, count, to, step);
   }
   for (Index i = 0; i < count; ++i) std::memcpy(to + i * step, from + i * Size, Size);
 }
@@ -124,17 +125,18 @@ PSK_FN void spread_run(const char* from, Index size, Index count, char* to, Inde
 }  // namespace
 
 template <cpu::Isa>
-void drain(const Move& move, const Runs& runs, bool streaming, char* stage, char* out, Lookahead& lookahead) {
+void drain(const Move& move, const Stretches& stretches, bool streaming, char* stage, char* out,
+           Lookahead& lookahead) {
   if (!move.exact) {
     return with_floating(move.dtype, [&](auto type) {
-      drain_scaled<decltype(type)>(move, runs, streaming, stage, out, lookahead);
+      drain_scaled<decltype(type)>(move, stretches, streaming, stage, out, lookahead);
     });
   }
   const Index size = move.layout.element_size[0];
-  for_each_run(runs, streaming, stage, out, [&](const char* from, char* to) {
-    if (streaming) return stream_run(from, runs.length * size, to, lookahead);
-    spread_run(from, size, runs.length, to, runs.step);
-    lookahead.report(runs.length * size);
+  for_each_stretch(stretches, streaming, stage, out, [&](const char* from, char* to) {
+    if (streaming) return stream_stretch(from, stretches.length * size, to, lookahead);
+    spread_stretch(from, size, stretches.length, to, stretches.step);
+    lookahead.report(stretches.length * size);
   });
 }
 
@@ -145,7 +147,7 @@ void finish_streaming() {
 #endif
 }
 
-template void drain<cpu::this_isa>(const Move&, const Runs&, bool, char*, char*, Lookahead&);
+template void drain<cpu::this_isa>(const Move&, const Stretches&, bool, char*, char*, Lookahead&);
 template void finish_streaming<cpu::this_isa>();
 
 }  // namespace psk::permute

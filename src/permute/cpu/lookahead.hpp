@@ -4,23 +4,23 @@
 
 #include <cstdint>
 
-#include "permute/cpu/box.hpp"
+#include "permute/cpu/nest.hpp"
 
 namespace psk::permute {
 
 class Lookahead {
  public:
-  PSK_FN Lookahead() : walk_(runs_) {}
+  PSK_FN Lookahead() : walk_(stretches_) {}
   Lookahead(const Lookahead&) = delete;
   Lookahead& operator=(const Lookahead&) = delete;
 
   // The tile at `in` is to be fetched by the time that `work` bytes have been reported.
-  void start(const char* in, const Box& tile, Index element_size, Index work);
+  void start(const char* in, const Nest& tile, Index element_size, Index work);
 
   PSK_FN void report(Index bytes) {
     for (credit_ += bytes * pace_; credit_ > 0; credit_ -= credit_per_step) {
       if (line_ + step_bytes >= end_) {
-        finish_run();
+        finish_stretch();
         continue;
       }
       PSK_UNROLL
@@ -38,17 +38,17 @@ class Lookahead {
     __builtin_prefetch(reinterpret_cast<const void*>(line), 0, 2);
   }
 
-  void enter_run();
-  void finish_run();
+  void enter_stretch();
+  void finish_stretch();
 
   Index credit_ = 0;
   Index pace_ = 0;  // credit for each byte
   std::uintptr_t line_ = 0;
   std::uintptr_t end_ = 0;
   const char* first_ = nullptr;
-  Index run_bytes_ = 0;
-  Box runs_;
-  BoxWalk walk_;
+  Index stretch_bytes_ = 0;
+  Nest stretches_;
+  NestWalk walk_;
 };
 
 }  // namespace psk::permute

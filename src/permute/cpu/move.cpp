@@ -1,5 +1,5 @@
 // A move on the CPU, tile by tile. A tile is shuffled straight into the output where that is small and only
-// bits move. Otherwise it is shuffled into a stage in the cache, and drained from there in whole runs.
+// bits move. Otherwise it is shuffled into a stage in the cache, and drained from there in whole stretches.
 #include "permute/cpu/move.hpp"
 
 #include "cpu/threads.hpp"
@@ -15,78 +15,80 @@ constexpr Index streaming_bytes = Index{8} << 20;
 // Below this the input is likely to be in the cache already.
 constexpr Index prefetching_bytes = Index{4} << 20;
 
-struct Job {
+// How the tiles of a move reach the output.
+struct Route {
   const Move& move;
-  const BoxTiling& tiling;
+  const NestTiling& tiling;
   cpu::Isa isa;
   Index element_size;
   bool staged, streaming, prefetching;
 };
 
-Index bytes_of(const Box& tile, Index element_size) {
+Index bytes_of(const Nest& tile, Index element_size) {
   for (int k = 0; k < tile.rank; ++k) element_size *= tile.loop[k].extent;
   return element_size;
 }
 
 // Points `tile` at the stage, and describes the way on from there.
-void stage_tile(Box& tile, Index element_size, Runs& runs) {
-  runs.length = 1;
-  runs.step = tile.rank > 0 ? tile.loop[0].to : element_size;
-  runs.starts.rank = 0;
+void stage_tile(Nest& tile, Index element_size, Stretches& stretches) {
+  stretches.length = 1;
+  stretches.step = tile.rank > 0 ? tile.loop[0].to : element_size;
+  stretches.starts.rank = 0;
   Index dense = element_size;
   for (int k = 0; k < tile.rank; ++k) {
     Loop& loop = tile.loop[k];
-    if (runs.starts.rank == 0 && loop.to == runs.length * runs.step) {
-      runs.length *= loop.extent;
+    if (stretches.starts.rank == 0 && loop.to == stretches.length * stretches.step) {
+      stretches.length *= loop.extent;
     } else {
-      runs.starts.add({loop.extent, dense, loop.to});
+      stretches.starts.add({loop.extent, dense, loop.to});
     }
     loop.to = dense;
     dense *= loop.extent;
   }
 }
 
-// `stage` is null unless the job is staged.
-void move_tiles(const Job& job, cpu::Range tiles, char* stage) {
-  const char* const in = job.move.layout.data[1];
-  char* const out = job.move.layout.data[0];
-  const BoxTiling& tiling = job.tiling;
-  BoxWalk corner(tiling.corners());
+// `stage` is null unless the route is staged.
+void move_tiles(const Route& route, cpu::Range tiles, char* stage) {
+  const char* const in = route.move.layout.data[1];
+  char* const out = route.move.layout.data[0];
+  const NestTiling& tiling = route.tiling;
+  NestWalk corner(tiling.corners());
   corner.skip(tiles.begin);
   Lookahead lookahead;
   Shuffle shuffle;
-  Runs runs;
-  Box tile;
+  Stretches stretches;
+  Nest tile;
   unsigned shape = 0;
   Index work = 0;
   for (Index number = tiles.begin; number < tiles.end; ++number) {
     if (number == tiles.begin || tiling.shape_at(corner) != shape) {
       shape = tiling.shape_at(corner);
       tiling.tile_at(corner, tile);
-      work = bytes_of(tile, job.element_size) * (job.staged ? 2 : 1);
-      if (job.staged) stage_tile(tile, job.element_size, runs);
-      shuffle.plan(tile, job.element_size, job.isa);
+      work = bytes_of(tile, route.element_size) * (route.staged ? 2 : 1);
+      if (route.staged) stage_tile(tile, route.element_size, stretches);
+      shuffle.plan(tile, route.element_size, route.isa);
     }
     const char* const from = in + corner.from;
     char* const to = out + corner.to;
-    if (corner.next() && job.prefetching) {
+    if (corner.next() && route.prefetching) {
       tiling.tile_at(corner, tile);
-      lookahead.start(in + corner.from, tile, job.element_size, work);
+      lookahead.start(in + corner.from, tile, route.element_size, work);
     }
-    shuffle.run(from, job.staged ? stage : to, lookahead);
-    if (!job.staged) continue;
+    shuffle.run(from, route.staged ? stage : to, lookahead);
+    if (!route.staged) continue;
     // A thin tile at an edge may have lost the output's contiguous axis.
-    const bool streaming = job.streaming && runs.step == job.element_size;
-    cpu::with_isa(job.isa,
-                  [&](auto isa) { drain<isa.value>(job.move, runs, streaming, stage, to, lookahead); });
+    const bool streaming = route.streaming && stretches.step == route.element_size;
+    cpu::with_isa(route.isa, [&](auto isa) {
+      drain<isa.value>(route.move, stretches, streaming, stage, to, lookahead);
+    });
   }
-  if (job.streaming) cpu::with_isa(job.isa, [](auto isa) { finish_streaming<isa.value>(); });
+  if (route.streaming) cpu::with_isa(route.isa, [](auto isa) { finish_streaming<isa.value>(); });
 }
 
-// Apart, so that only a staged job takes this much of the stack.
-__attribute__((noinline)) void move_staged_tiles(const Job& job, cpu::Range tiles) {
+// Apart, so that only a staged route takes this much of the stack.
+__attribute__((noinline)) void move_staged_tiles(const Route& route, cpu::Range tiles) {
   alignas(cache_line) char stage[max_tile_bytes];
-  move_tiles(job, tiles, stage);
+  move_tiles(route, tiles, stage);
 }
 
 }  // namespace
@@ -94,7 +96,7 @@ __attribute__((noinline)) void move_staged_tiles(const Job& job, cpu::Range tile
 void move_on_threads(int threads, cpu::Isa isa, const Move& move, Index call_bytes) {
   const Layout& layout = move.layout;
   const Index size = layout.element_size[0];
-  Box whole;
+  Nest whole;
   Index longest = 0;
   for (int k = 0; k < layout.rank; ++k) {
     whole.add({layout.extent[k], layout.stride[k][1] * size, layout.stride[k][0] * size});
@@ -112,14 +114,14 @@ void move_on_threads(int threads, cpu::Isa isa, const Move& move, Index call_byt
     return shuffle.run(layout.data[1], layout.data[0], none);
   }
 
-  const BoxTiling tiling(whole, size);
-  const Job job = {move, tiling, isa, size, staged, streaming, call_bytes >= prefetching_bytes};
+  const NestTiling tiling(whole, size);
+  const Route route = {move, tiling, isa, size, staged, streaming, call_bytes >= prefetching_bytes};
 
   const int parts = static_cast<int>(smaller<Index>(cpu::parts_for(threads, bytes), tiling.count()));
   cpu::parallel(parts, [&](int part) {
     const cpu::Range tiles = cpu::share(tiling.count(), parts, part);
-    if (staged) return move_staged_tiles(job, tiles);
-    move_tiles(job, tiles, nullptr);
+    if (staged) return move_staged_tiles(route, tiles);
+    move_tiles(route, tiles, nullptr);
   });
 }
 

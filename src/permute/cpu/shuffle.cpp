@@ -15,7 +15,7 @@ struct Chain {
   explicit Chain(Index Loop::*in_array) : stride(in_array) {}
 
   // Takes the next axis, unless the chain is long enough to hide the cost of starting a loop.
-  bool extend(const Box& tile, Index piece, unsigned& taken) {
+  bool extend(const Nest& tile, Index piece, unsigned& taken) {
     constexpr Index long_enough = 128;
     for (int k = 0; k < tile.rank && count < long_enough; ++k) {
       const Loop& loop = tile.loop[k];
@@ -30,7 +30,7 @@ struct Chain {
   }
 
   // Where its points lie in the other array.
-  void tabulate(const Box& tile, Index Loop::*other, Index* offset) const {
+  void tabulate(const Nest& tile, Index Loop::*other, Index* offset) const {
     offset[0] = 0;
     Index known = 1;
     for (int k = 0; k < rank; ++k) {
@@ -44,7 +44,7 @@ struct Chain {
 };
 
 // Takes the leading axes along which both arrays are contiguous, where that gives a size with a kernel.
-Index find_piece(const Box& tile, Index element_size, unsigned& taken) {
+Index find_piece(const Nest& tile, Index element_size, unsigned& taken) {
   Index piece = element_size;
   for (int k = 0; k < tile.rank && tile.loop[k].from == piece && tile.loop[k].to == piece; ++k) {
     const Index longer = piece * tile.loop[k].extent;
@@ -56,7 +56,7 @@ Index find_piece(const Box& tile, Index element_size, unsigned& taken) {
 }
 
 // Lengthens both chains in turn, since they may want the same axes. False if the block is not worth it.
-bool find_rectangle(const Box& tile, Index piece, Chain& rows, Chain& columns, unsigned& taken) {
+bool find_rectangle(const Nest& tile, Index piece, Chain& rows, Chain& columns, unsigned& taken) {
   for (bool longer = true; longer;) {
     const bool rows_first = rows.count < columns.count;
     longer = (rows_first ? rows : columns).extend(tile, piece, taken) ||
@@ -66,7 +66,7 @@ bool find_rectangle(const Box& tile, Index piece, Chain& rows, Chain& columns, u
 }
 
 // Takes the longest loop that is left, if that makes a better inner loop than the row.
-Loop find_repeat(const Box& tile, Index columns, unsigned& taken) {
+Loop find_repeat(const Nest& tile, Index columns, unsigned& taken) {
   constexpr Index short_row = 16;
   int longest = -1;
   Index extent = 4 * columns;
@@ -82,7 +82,7 @@ Loop find_repeat(const Box& tile, Index columns, unsigned& taken) {
 
 }  // namespace
 
-void Shuffle::plan(const Box& tile, Index element_size, cpu::Isa isa) {
+void Shuffle::plan(const Nest& tile, Index element_size, cpu::Isa isa) {
   unsigned taken = 0;
   const Index piece = find_piece(tile, element_size, taken);
   const unsigned in_piece = taken;

@@ -8,7 +8,7 @@ namespace psk::permute {
 class Shuffle {
  public:
   // The tile's loops are in the target's order.
-  void plan(const Box& tile, Index element_size, cpu::Isa isa);
+  void plan(const Nest& tile, Index element_size, cpu::Isa isa);
 
   void run(const char* from, char* to, Lookahead& lookahead) const {
     kernel_(block_, corners_, from, to, lookahead);
@@ -16,7 +16,7 @@ class Shuffle {
 
  private:
   BlockKernel* kernel_;
-  Box corners_;
+  Nest corners_;
   Block block_;
 };
 

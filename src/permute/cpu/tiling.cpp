@@ -6,20 +6,20 @@ namespace {
 // The leading axes of one array, as far as a tile covers them.
 struct Side {
   int order[max_rank];
-  int covered = 0;  // how many lie wholly in the tile
-  Index run = 1;    // elements in those
+  int covered = 0;    // how many lie wholly in the tile
+  Index stretch = 1;  // elements in those
   bool stuck = false;
 };
 
 }  // namespace
 
-BoxTiling::BoxTiling(const Box& whole, Index element_size) : whole_(whole) {
+NestTiling::NestTiling(const Nest& whole, Index element_size) : whole_(whole) {
   grow(element_size);
   order_corners();
 }
 
-// Doubles the shorter of the tile's runs, in the input or the output, until the tile is full.
-void BoxTiling::grow(Index element_size) {
+// Doubles the shorter of the tile's stretches, in the input or the output, until the tile is full.
+void NestTiling::grow(Index element_size) {
   const int rank = whole_.rank;
   Side in;
   Side out;
@@ -28,22 +28,22 @@ void BoxTiling::grow(Index element_size) {
     out.order[k] = k;
     extent_[k] = 1;
   }
-  const auto run_of = [&](Side& side) {
+  const auto stretch_of = [&](Side& side) {
     for (; side.covered < rank; ++side.covered) {
       const int axis = side.order[side.covered];
-      if (extent_[axis] < whole_.loop[axis].extent) return side.run * extent_[axis];
-      side.run *= extent_[axis];
+      if (extent_[axis] < whole_.loop[axis].extent) return side.stretch * extent_[axis];
+      side.stretch *= extent_[axis];
     }
     side.stuck = true;
-    return side.run;
+    return side.stretch;
   };
 
   Index bytes = element_size;
   for (;;) {
-    const Index in_run = run_of(in);
-    const Index out_run = run_of(out);
+    const Index in_stretch = stretch_of(in);
+    const Index out_stretch = stretch_of(out);
     if (in.stuck && out.stuck) break;
-    Side& side = out.stuck || (!in.stuck && in_run < out_run) ? in : out;
+    Side& side = out.stuck || (!in.stuck && in_stretch < out_stretch) ? in : out;
     const int axis = side.order[side.covered];
     const Loop& loop = whole_.loop[axis];
     const Index now = extent_[axis];
@@ -61,7 +61,7 @@ void BoxTiling::grow(Index element_size) {
     if (side->covered == rank) continue;
     const int axis = side->order[side->covered];
     const Index length = whole_.loop[axis].extent;
-    const Index step = side->run * element_size;
+    const Index step = side->stretch * element_size;
     const Index granule = cache_line / smaller(cache_line, step & -step);
     const Index most = extent_[axis] < 2 * granule ? extent_[axis] : extent_[axis] / granule * granule;
     extent_[axis] = smaller(most, round_up(ceil_div(length, ceil_div(length, most)), granule));
@@ -69,8 +69,8 @@ void BoxTiling::grow(Index element_size) {
 }
 
 // The next tile goes on where this one ends in the input, which meets the same pages again.
-void BoxTiling::order_corners() {
-  Box steps;
+void NestTiling::order_corners() {
+  Nest steps;
   for (int k = 0; k < whole_.rank; ++k) {
     const Loop& loop = whole_.loop[k];
     const Index pieces = ceil_div(loop.extent, extent_[k]);
@@ -86,7 +86,7 @@ void BoxTiling::order_corners() {
   }
 }
 
-unsigned BoxTiling::shape_at(const BoxWalk& corner) const {
+unsigned NestTiling::shape_at(const NestWalk& corner) const {
   unsigned shortened = 0;
   for (int k = 0; k < corners_.rank; ++k) {
     const int axis = axis_of_[k];
@@ -95,7 +95,7 @@ unsigned BoxTiling::shape_at(const BoxWalk& corner) const {
   return shortened;
 }
 
-void BoxTiling::tile_at(const BoxWalk& corner, Box& tile) const {
+void NestTiling::tile_at(const NestWalk& corner, Nest& tile) const {
   const unsigned shortened = shape_at(corner);
   tile.rank = 0;
   for (int axis = 0; axis < whole_.rank; ++axis) {

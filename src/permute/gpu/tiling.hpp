@@ -1,7 +1,7 @@
 // A move cut into tiles: all that a kernel is told.
 //
-// A tile is a box of the tensor, long in the axes that are fastest in the input and in those that are fastest
-// in the output. A block reads its tile in the input's order into shared memory, and writes it in the
+// A tile is a part of the tensor, long in the axes that are fastest in the input and in those that are
+// fastest in the output. A block reads its tile in the input's order into shared memory, and writes it in the
 // output's. A tile takes its axes whole, except for at most two that it splits.
 //
 // Words of 1 or 2 bytes go in squares where they can: 4 x 4 or 2 x 2 of them, along the fastest axes of both

@@ -40,9 +40,9 @@ struct Settings {
   bool quick = false;  // small sizes: checks the suites and measures nothing worth keeping
 };
 
-class Run {
+class Harness {
  public:
-  Run(psikern::context context, Settings settings);
+  Harness(psikern::context context, Settings settings);
 
   psikern::context& context() { return context_; }
   bool on_gpu() const { return context_.is_cuda(); }
@@ -90,12 +90,12 @@ class Run {
 
 // A suite announces itself with a constant of this type.
 struct Suite {
-  using Body = void (*)(Run&);
+  using Body = void (*)(Harness&);
   Suite(const char* name, Body body) noexcept { all()[name] = body; }
   static std::map<std::string, Body>& all();
 };
 
-// Element `position` of Run::random<T>(seed, ...).
+// Element `position` of Harness::random<T>(seed, ...).
 template <class T>
 T random_element(int seed, Index position) {
   using Real = decltype(std::abs(T{}));

@@ -13,7 +13,7 @@ struct Loop {
 };
 
 // Loop 0 is the innermost. With no loops there is one point.
-struct Box {
+struct Nest {
   int rank = 0;
   Loop loop[max_rank];
 
@@ -21,29 +21,29 @@ struct Box {
 };
 
 // The loops' numbers, by how far they step through the input. Those along which it repeats come last.
-PSK_FN void order_by_input(const Box& box, int* order) {
-  const auto key = [&](int k) { return stride_order(box.loop[k].from); };
-  for (int k = 0; k < box.rank; ++k) {
+PSK_FN void order_by_input(const Nest& nest, int* order) {
+  const auto key = [&](int k) { return stride_order(nest.loop[k].from); };
+  for (int k = 0; k < nest.rank; ++k) {
     int at = k;
     for (; at > 0 && key(k) < key(order[at - 1]); --at) order[at] = order[at - 1];
     order[at] = k;
   }
 }
 
-// A point of a box, and its offsets in the two arrays.
-class BoxWalk {
+// A point of a nest, and its offsets in the two arrays.
+class NestWalk {
  public:
-  PSK_FN explicit BoxWalk(const Box& box) : box_(&box) { restart(); }
+  PSK_FN explicit NestWalk(const Nest& nest) : nest_(&nest) { restart(); }
 
   PSK_FN void restart() {
     from = to = 0;
-    for (int k = 0; k < box_->rank; ++k) index[k] = 0;
+    for (int k = 0; k < nest_->rank; ++k) index[k] = 0;
   }
 
   // From the first point to the one with this number.
   PSK_FN void skip(Index points) {
     for (int k = 0; points > 0; ++k) {
-      const Loop& loop = box_->loop[k];
+      const Loop& loop = nest_->loop[k];
       index[k] = points % loop.extent;
       points /= loop.extent;
       from += index[k] * loop.from;
@@ -53,8 +53,8 @@ class BoxWalk {
 
   // After the last point, returns false and starts again.
   PSK_FN bool next() {
-    for (int k = 0; k < box_->rank; ++k) {
-      const Loop& loop = box_->loop[k];
+    for (int k = 0; k < nest_->rank; ++k) {
+      const Loop& loop = nest_->loop[k];
       if (++index[k] < loop.extent) {
         from += loop.from;
         to += loop.to;
@@ -71,7 +71,7 @@ class BoxWalk {
   Index index[max_rank];
 
  private:
-  const Box* box_;
+  const Nest* nest_;
 };
 
 }  // namespace psk::permute

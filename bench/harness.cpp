@@ -1,4 +1,4 @@
-#include "run.hpp"
+#include "harness.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -15,15 +15,15 @@ std::map<std::string, Suite::Body>& Suite::all() {
   return suites;
 }
 
-Run::Run(psikern::context context, Settings settings)
+Harness::Harness(psikern::context context, Settings settings)
     : context_(std::move(context)), settings_(std::move(settings)) {}
 
-bool Run::wants(const std::string& group, const std::string& name) const {
+bool Harness::wants(const std::string& group, const std::string& name) const {
   return std::regex_search(group + " " + name, std::regex(settings_.filter));
 }
 
 template <class Real>
-void Run::fill_random(int seed, Index count, Real* values) {
+void Harness::fill_random(int seed, Index count, Real* values) {
   if constexpr (gpu::built) {
     if (on_gpu()) return gpu::fill_random(seed, count, values);
   }
@@ -31,10 +31,10 @@ void Run::fill_random(int seed, Index count, Real* values) {
   for (Index i = 0; i < count; ++i) values[i] = static_cast<Real>(random_real(seed, i));
 }
 
-template void Run::fill_random(int, Index, float*);
-template void Run::fill_random(int, Index, double*);
+template void Harness::fill_random(int, Index, float*);
+template void Harness::fill_random(int, Index, double*);
 
-double Run::time_once(const Work& work) {
+double Harness::time_once(const Work& work) {
   context_.synchronize();
   const auto start = std::chrono::steady_clock::now();
   work();
@@ -46,7 +46,7 @@ double Run::time_once(const Work& work) {
   return elapsed.count();
 }
 
-std::vector<double> Run::time_together(const std::vector<Work>& works) {
+std::vector<double> Harness::time_together(const std::vector<Work>& works) {
   const double sample_seconds = quick() ? 0 : 2e-3;  // long against the 10 us that a wait takes
   std::vector<int> repeats;
   for (const Work& work : works) {
@@ -68,9 +68,9 @@ std::vector<double> Run::time_together(const std::vector<Work>& works) {
   return medians;
 }
 
-Index Run::copy_bytes() const { return Index{1} << (quick() ? 20 : on_gpu() ? 30 : 29); }
+Index Harness::copy_bytes() const { return Index{1} << (quick() ? 20 : on_gpu() ? 30 : 29); }
 
-void Run::copy() {
+void Harness::copy() {
   const Index bytes = copy_bytes();
   if (!copy_space_) copy_space_ = random<double>(0, 2 * bytes / Index{sizeof(double)});
   char* const from = reinterpret_cast<char*>(copy_space_->data());
@@ -85,7 +85,7 @@ void Run::copy() {
   }
 }
 
-void Run::measure(const Case& subject) {
+void Harness::measure(const Case& subject) {
   std::vector<Work> works = {subject.ours};
   for (const Contender& baseline : subject.baselines) works.push_back(baseline.work);
   if (subject.bytes > 0) works.emplace_back([this] { copy(); });
