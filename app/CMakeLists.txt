@@ -1,28 +1,25 @@
 find_package(CLI11 QUIET)
-find_package(fmt 9 QUIET)
-find_package(HDF5 1.10.7 QUIET COMPONENTS C)
 find_package(nlohmann_json QUIET)
-find_package(pugixml QUIET)
-psikern_skip_unless("the psikern command" CLI11_FOUND fmt_FOUND HDF5_FOUND nlohmann_json_FOUND pugixml_FOUND)
+psikern_skip_unless("the psikern command" CLI11_FOUND nlohmann_json_FOUND psikern_qe_FOUND)
 
 # All that psikern and psikern-mpi share.
 add_library(psikern_app STATIC
-  program.cpp options.cpp density_command.cpp selection.cpp band_stream.cpp band_sum.cpp text.cpp
+  cli/options.cpp cli/program.cpp
+  density/band_stream.cpp density/band_sum.cpp density/builder.cpp density/command.cpp density/selection.cpp
+  density/spectrum.cpp density/sphere.cpp
+  info/command.cpp
   output/atomic_file.cpp output/cube.cpp output/formats.cpp output/npy.cpp output/removal_on_signal.cpp
-  output/xsf.cpp report/json_report.cpp report/progress_bar.cpp report/text_report.cpp
-
-  density_builder.cpp density_sphere.cpp spectrum.cpp
-  qe/data_files.cpp qe/element.cpp qe/hdf5_file.cpp qe/operations.cpp qe/record_file.cpp qe/run.cpp
-  qe/storage.cpp)
+  output/xsf.cpp
+  report/json_report.cpp report/message.cpp report/progress_bar.cpp report/text_report.cpp)
 target_include_directories(psikern_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(psikern_app PUBLIC psikern fmt::fmt-header-only Threads::Threads
-                      PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json pugixml::pugixml)
+target_link_libraries(psikern_app PUBLIC psikern psikern_qe Threads::Threads
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 psikern_warnings(psikern_app)
 
 # Most of a small file's time, in the compiler and in the linter, goes into the standard headers. Files with
 # options of their own stay apart: optimising these two would triple their compile time and gain nothing.
 set_target_properties(psikern_app PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(options.cpp report/json_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/options.cpp report/json_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The target psikern is the library.
 add_executable(psikern-command main.cpp)

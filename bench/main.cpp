@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "../app/device.hpp"
+#include "../app/cli/device.hpp"
 #include "harness.hpp"
 
 namespace {

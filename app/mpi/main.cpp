@@ -1,4 +1,4 @@
-#include "commands.hpp"
+#include "cli/commands.hpp"
 #include "mpi/mpi_team.hpp"
 
 int main(int argc, char** argv) {

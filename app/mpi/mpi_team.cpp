@@ -6,7 +6,7 @@
 #include <chrono>
 #include <thread>
 
-#include "text.hpp"
+#include "io.hpp"
 
 namespace app {
 namespace {
@@ -40,8 +40,8 @@ int count_core_sharers(MPI_Comm node) {
 }  // namespace
 
 MpiTeam::MpiTeam(int& argc, char**& argv) {
-  int provided = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  // Only this thread calls MPI, so a higher level would serve no better.
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level_);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
   received_.resize(size_);

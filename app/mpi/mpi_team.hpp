@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "team.hpp"
+#include "team/team.hpp"
 
 namespace app {
 
@@ -25,6 +25,7 @@ class MpiTeam final : public Team {
   int size() const override { return size_; }
   int local_rank() const override { return local_rank_; }
   int core_sharers() const override { return core_sharers_; }
+  bool allows_threads() const override { return thread_level_ >= MPI_THREAD_FUNNELED; }
 
   void meet(const std::string& work) override;
   void poll() override;
@@ -45,6 +46,7 @@ class MpiTeam final : public Team {
   void throw_if_any_failed() const;
   std::vector<std::string> gather_at_once(const std::string& own) const;
 
+  int thread_level_ = MPI_THREAD_SINGLE;
   int rank_ = 0;
   int size_ = 1;
   int local_rank_ = 0;

@@ -9,8 +9,7 @@
 #include <random>
 #include <utility>
 
-#include "file_error.hpp"
-#include "text.hpp"
+#include "io.hpp"
 
 namespace app {
 namespace {

@@ -1,9 +1,9 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "io.hpp"
 #include "output/elements.hpp"
 #include "output/formats.hpp"
-#include "text.hpp"
 
 namespace app {
 namespace {

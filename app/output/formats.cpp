@@ -1,7 +1,7 @@
 #include "output/formats.hpp"
 
-#include "file_error.hpp"
-#include "text.hpp"
+#include "io.hpp"
+#include "report/message.hpp"
 
 namespace app {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "crystal.hpp"
+#include "density/density.hpp"
 #include "output/atomic_file.hpp"
 
 namespace app {

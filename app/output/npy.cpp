@@ -1,5 +1,5 @@
+#include "io.hpp"
 #include "output/formats.hpp"
-#include "text.hpp"
 
 namespace app {
 

@@ -1,7 +1,6 @@
+#include "io.hpp"
 #include "output/elements.hpp"
 #include "output/formats.hpp"
-#include "text.hpp"
-#include "units.hpp"
 
 namespace app {
 namespace {

@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "io.hpp"
 #include "report/report.hpp"
-#include "units.hpp"
 
 namespace app {
 namespace {
@@ -41,21 +41,21 @@ class JsonReport final : public Report {
     }
   }
 
-  void job(const Job& job) override {
-    root_["run"] = describe(job.run);
-    root_["grid"] = job.run.dense_box;
-    root_["components"] = job.components;
-    root_["partial"] = !job.partial_options.empty();
-    root_["states"] = job.states;
-    root_["symmetrized"] = job.symmetrized;
-    root_["precision"] = job.options.precision;
-    root_["device"] = job.context.device.type == PSIKERN_DEVICE_CUDA ? "cuda" : "cpu";
-    root_["threads"] = job.context.threads;
-    root_["ranks"] = job.back_ends.size();
-    root_["back_ends"] = job.back_ends;
+  void task(const Task& task) override {
+    root_["run"] = describe(task.run);
+    root_["grid"] = task.run.dense_box;
+    root_["components"] = task.components;
+    root_["partial"] = !task.partial_options.empty();
+    root_["states"] = task.states;
+    root_["symmetrized"] = task.symmetrized;
+    root_["precision"] = task.options.precision;
+    root_["device"] = task.context.device.type == PSIKERN_DEVICE_CUDA ? "cuda" : "cpu";
+    root_["threads"] = task.context.threads;
+    root_["ranks"] = task.back_ends.size();
+    root_["back_ends"] = task.back_ends;
   }
 
-  void result(const Job& job, const Result& result) override {
+  void result(const Task& task, const Result& result) override {
     root_["electrons"] = result.integrals[0];
     root_["magnetization"] = std::vector<double>(result.integrals.begin() + 1, result.integrals.end());
     root_["check"] = nullptr;
@@ -63,7 +63,7 @@ class JsonReport final : public Report {
       root_["check"] = {
           {"passed", check->passed}, {"relative_error", check->error}, {"tolerance", check->tolerance}};
     }
-    root_["output"] = job.options.output ? Json(*job.options.output) : Json();
+    root_["output"] = task.options.output ? Json(*task.options.output) : Json();
     root_["seconds"] = result.seconds;
   }
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "text.hpp"
+#include "io.hpp"
 
 namespace app {
 namespace {

@@ -7,15 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "failure.hpp"
-#include "options.hpp"
+#include "cli/failure.hpp"
+#include "cli/options.hpp"
+#include "io.hpp"
 #include "psikern/c/core.h"
 #include "qe/run.hpp"
 
 namespace app {
 
 // What is about to be computed.
-struct Job {
+struct Task {
   const qe::Run& run;
   const DensityOptions& options;
   std::vector<std::string> components;
@@ -50,8 +51,8 @@ class Report {
   virtual ~Report() = default;
 
   virtual void machine(const Machine& machine) = 0;
-  virtual void job(const Job& job) = 0;
-  virtual void result(const Job& job, const Result& result) = 0;
+  virtual void task(const Task& task) = 0;
+  virtual void result(const Task& task, const Result& result) = 0;
   virtual void warning(const std::string& /*message*/) {}
 
   // The last call. `error` is null on success.

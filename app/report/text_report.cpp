@@ -1,7 +1,8 @@
 #include <cstdio>
 
+#include "io.hpp"
+#include "report/message.hpp"
 #include "report/report.hpp"
-#include "text.hpp"
 
 namespace app {
 namespace {
@@ -26,21 +27,22 @@ class TextReport final : public Report {
     if (machine.gpus.empty()) print_field("GPU", text("none ({})", machine.why_no_gpu));
   }
 
-  void job(const Job& job) override {
-    const qe::Run& run = job.run;
+  void task(const Task& task) override {
+    const qe::Run& run = task.run;
     print_field("run", text("atoms: {}, k-points: {}, spins: {}, bands: {}, symmetry operations: {}",
                             run.crystal.atoms.size(), run.k_points.size(), run.spins, run.bands,
                             run.crystal.operations.size()));
     print_field("grid", text("{} x {} x {}", run.dense_box[0], run.dense_box[1], run.dense_box[2]));
-    if (!job.partial_options.empty()) {
-      print_field("states", text("{} of {} ({})", job.states, run.k_point_count() * run.spins * run.bands,
-                                 job.partial_options));
+    if (!task.partial_options.empty()) {
+      print_field("states", text("{} of {} ({})", task.states, run.k_point_count() * run.spins * run.bands,
+                                 task.partial_options));
     }
-    print_field("back end", job.back_ends[0] + (job.options.single_precision() ? ", single precision" : ""));
-    if (job.back_ends.size() > 1) print_field("ranks", std::to_string(job.back_ends.size()));
+    print_field("back end",
+                task.back_ends[0] + (task.options.single_precision() ? ", single precision" : ""));
+    if (task.back_ends.size() > 1) print_field("ranks", std::to_string(task.back_ends.size()));
   }
 
-  void result(const Job& job, const Result& result) override {
+  void result(const Task& task, const Result& result) override {
     print_field("electrons", text("{:.10f}", result.integrals[0]));
     std::string moment;
     for (std::size_t i = 1; i < result.integrals.size(); ++i) moment += text("{:.10f} ", result.integrals[i]);
@@ -49,7 +51,7 @@ class TextReport final : public Report {
       print_field("error",
                   text("{:.1e} (relative L2, against QE's stored density)", result.comparison->error));
     }
-    if (job.options.output) print_field("written", *job.options.output);
+    if (task.options.output) print_field("written", *task.options.output);
     print_field("time", text("{:.3f} s", result.seconds));
   }
 };

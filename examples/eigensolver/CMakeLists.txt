@@ -1,9 +1,8 @@
 find_package(LAPACK QUIET)
-find_package(pugixml QUIET)
-psikern_skip_unless("the eigensolver example" LAPACK_FOUND pugixml_FOUND)
+psikern_skip_unless("the eigensolver example" LAPACK_FOUND psikern_qe_FOUND)
 
 add_executable(eigensolver main.cpp)
-target_link_libraries(eigensolver PRIVATE psikern::psikern LAPACK::LAPACK pugixml::pugixml)
+target_link_libraries(eigensolver PRIVATE psikern::psikern psikern_qe LAPACK::LAPACK)
 psikern_warnings(eigensolver)
 
 set(sample ${PROJECT_SOURCE_DIR}/tests/data/qe/h2_local)

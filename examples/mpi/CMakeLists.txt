@@ -15,3 +15,15 @@ foreach(ranks IN ITEMS 1 2 3)
            COMMAND ${PROJECT_SOURCE_DIR}/tests/support/mpiexec -n ${ranks} $<TARGET_FILE:mpi-density>)
   set_tests_properties(mpi-density.${ranks} PROPERTIES LABELS mpi ENVIRONMENT "${environment}")
 endforeach()
+
+# The second test shows that the first can see a thread.
+if(TARGET mpi_level)
+  foreach(level IN ITEMS single funneled)
+    add_test(NAME mpi-density.${level}
+             COMMAND ${PROJECT_SOURCE_DIR}/tests/support/mpiexec -n 1 env LD_PRELOAD=$<TARGET_FILE:mpi_level>
+                     PSIKERN_TEST_MPI_LEVEL=${level} OMP_NUM_THREADS=2 CUDA_VISIBLE_DEVICES= $<TARGET_FILE:mpi-density>)
+    set_tests_properties(mpi-density.${level} PROPERTIES LABELS mpi ENVIRONMENT "${environment}")
+  endforeach()
+  set_tests_properties(mpi-density.single PROPERTIES FAIL_REGULAR_EXPRESSION "started a thread")
+  set_tests_properties(mpi-density.funneled PROPERTIES PASS_REGULAR_EXPRESSION "started a thread.*image 1")
+endif()

@@ -33,13 +33,13 @@ int size_of(MPI_Comm communicator) {
 }
 
 // The ranks of a machine take its GPUs in turn. `all` must hold every rank, whatever its image.
-psikern::context open_context(MPI_Comm all) {
+psikern::context open_context(MPI_Comm all, int threads) {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(all, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   const int local_rank = rank_in(node);
   MPI_Comm_free(&node);
   std::int32_t gpus = 0;
-  if (psikern_cuda_device_count(&gpus) != PSIKERN_SUCCESS) return psikern::context::cpu();
+  if (psikern_cuda_device_count(&gpus) != PSIKERN_SUCCESS) return psikern::context::cpu(threads);
   return psikern::context::cuda(local_rank % gpus);
 }
 
@@ -105,16 +105,17 @@ double error_of(const std::vector<double>& rho, int image) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  // psikern uses threads, but only this one calls MPI.
+  // psikern uses threads, but only this one calls MPI. If MPI grants less than that, there may be no others.
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  const int threads = provided >= MPI_THREAD_FUNNELED ? 0 : 1;  // 0 is OpenMP's default
   const int rank = rank_in(MPI_COMM_WORLD);
   const int groups = std::min(images, size_of(MPI_COMM_WORLD));
   MPI_Comm group = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, rank % groups, rank, &group);
 
   try {
-    psikern::context ctx = open_context(MPI_COMM_WORLD);
+    psikern::context ctx = open_context(MPI_COMM_WORLD, threads);
     for (int image = rank % groups; image < images; image += groups) {
       const double error = error_of(density(ctx, group, image), image);
       if (!(error < 1e-13)) throw std::runtime_error("the density is wrong");

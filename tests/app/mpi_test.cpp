@@ -46,6 +46,31 @@ TEST(Mpi, RanksShareTheCoresAndTakeTheGpusInTurn) {
   }
 }
 
+// On two ranks to which MPI grants this thread level.
+Outcome at_thread_level(const std::string& level, const Words& arguments) {
+  const std::filesystem::path build =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return run_program("psikern-mpi", arguments,
+                     under("tests/support/mpiexec -n 2 env CUDA_VISIBLE_DEVICES= PSIKERN_TEST_MPI_LEVEL=" +
+                           level + " LD_LIBRARY_PATH=" + shell_word(build / "lib") +
+                           ":\"$LD_LIBRARY_PATH\" LD_PRELOAD=libmpi_level.so"));
+}
+
+TEST(Mpi, ThreadsAreStartedOnlyWhereMpiAllowsThem) {
+  const Sample sample("si_dat");
+  const Words arguments = split("--device cpu --threads 2 --block-bands 2 --check", {"density", sample / ""});
+  const Outcome single = at_thread_level("single", arguments);
+  EXPECT_TRUE(said_once(single, 0, "warning: MPI grants only MPI_THREAD_SINGLE"));
+  EXPECT_TRUE(ended(single, 0, {"CPU, 1 thread"}));
+  EXPECT_EQ(single.output.find("started a thread"), std::string::npos);
+  EXPECT_TRUE(ended(at_thread_level("single", {"info"}), 0, {"threads          1"}));
+  for (const char* level : {"funneled", "serialized", "multiple"}) {
+    const Outcome outcome = at_thread_level(level, arguments);
+    EXPECT_TRUE(ended(outcome, 0, {"CPU, 2 threads", "started a thread"})) << level;
+    EXPECT_EQ(outcome.output.find("warning"), std::string::npos) << level;
+  }
+}
+
 TEST(Mpi, ADamagedBandOnTheLastRank) {
   const Sample sample("si_dat");
   spoil_last_band(sample, "wfc8.dat");

@@ -4,14 +4,15 @@
 #include <fstream>
 #include <string_view>
 
-#include "density_sphere.hpp"
+#include "density/sphere.hpp"
 #include "qe/data_files.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
 
 namespace {
 
-using namespace app;
+using namespace io;
+using Set = qe::WavefunctionFile::Set;
 
 const std::filesystem::path& target() {
   static const std::filesystem::path file = std::getenv("PSIKERN_FUZZ_FILE");
@@ -20,22 +21,22 @@ const std::filesystem::path& target() {
 
 bool is_xml() { return target().extension() == ".xml"; }
 
-void read_bands(const qe::Run& run) {
-  qe::WavefunctionFile file(run, 0, 0);
+void read_bands(const qe::Run& run, Set set) {
+  qe::WavefunctionFile file(run, 0, 0, set);
   file.read_miller();
   // Exactly one band, so that the sanitiser sees a read of more.
   std::vector<std::complex<double>> band(run.spinor_components() * file.plane_waves());
-  for (std::int64_t index = run.bands - 1; index >= 0; --index) file.read_bands(index, 1, band.data());
+  for (std::int64_t index = file.bands() - 1; index >= 0; --index) file.read_bands(index, 1, band.data());
 }
 
 void read_xml() {
   const qe::Run run = qe::read_run(target());
-  const DensitySphere sphere(run.crystal, run.crystal.operations, {4, 4, 4}, run.density_cutoff);
+  const app::DensitySphere sphere(run.crystal, run.crystal.operations, {4, 4, 4}, run.density_cutoff);
   std::vector<Miller> orbits;
   for (const Miller& h : {Miller{1, 0, 0}, Miller{3, 2, 1}, Miller{4, 4, 4}}) {
     if (sphere.contains(h)) sphere.append_orbit_led_by(h, orbits);
   }
-  read_bands(run);
+  read_bands(run, Set::bands);
   qe::read_stored_density(run);
 }
 
@@ -43,8 +44,10 @@ void read_data_file() {
   static const qe::Run run = qe::read_run(target().parent_path());
   if (target().stem() == "charge-density") {
     qe::read_stored_density(run);
+  } else if (target().stem() == "ekin-density") {
+    qe::read_kinetic_density(run);
   } else {
-    read_bands(run);
+    read_bands(run, target().stem() == "ace1" ? Set::ace_vectors : Set::bands);
   }
 }
 

@@ -1,9 +1,0 @@
-// CODATA 2018, as in Quantum ESPRESSO.
-#pragma once
-
-namespace app {
-
-constexpr double ev_per_hartree = 27.211386245988;
-constexpr double angstrom_per_bohr = 0.529177210903;
-
-}  // namespace app

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+
+namespace io {
+
+std::string vtext(fmt::string_view format, fmt::format_args arguments);
+
+// fmt::format, with the formatting code compiled once rather than in every file.
+template <class... Arguments>
+std::string text(fmt::string_view format, const Arguments&... arguments) {
+  return vtext(format, fmt::make_format_args(arguments...));
+}
+
+}  // namespace io

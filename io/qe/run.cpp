@@ -1,0 +1,231 @@
+#include "qe/run.hpp"
+
+#include <algorithm>
+
+#include "common/file_error.hpp"
+#include "common/text.hpp"
+#include "qe/element.hpp"
+#include "qe/input_file.hpp"
+#include "qe/operations.hpp"
+
+namespace io::qe {
+namespace {
+
+// Limits well above real runs, so that a damaged number cannot ask for absurd memory.
+constexpr std::int64_t most_points_per_axis = 8192;
+constexpr std::int64_t most_points = (std::int64_t{1} << 31) - 1;
+constexpr std::int64_t most_items = 10'000'000;        // atoms, k-points, bands
+constexpr std::int64_t most_plane_waves = 60'000'000;  // a band then fits in one Fortran record
+
+// Real grids have 15 to 500 points for each plane wave. One of up to 512^3 is allowed whatever it holds.
+constexpr std::int64_t most_points_per_plane_wave = 10'000;
+constexpr std::int64_t points_always_allowed = std::int64_t{1} << 27;
+
+std::filesystem::path find_xml(const std::filesystem::path& path) {
+  if (!is_present(path)) throw FileError(path, "no such file or folder");
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(path, ignored)) {
+    // pw.x also writes the XML as PREFIX.xml, beside PREFIX.save and so away from the wavefunctions.
+    const std::filesystem::path folder = std::filesystem::path(path).replace_extension(".save");
+    return path.extension() == ".xml" && std::filesystem::is_directory(folder, ignored) ? find_xml(folder)
+                                                                                        : path;
+  }
+  std::filesystem::path file = path / "data-file-schema.xml";
+  if (is_present(file)) return file;
+  if (is_present(path / "data-file.xml")) {
+    throw FileError(path / "data-file.xml", "is in QE's old format; run again with a current pw.x");
+  }
+  throw FileError(file, "no such file; give the PREFIX.save folder that pw.x wrote");
+}
+
+// What <input> says of pw.x's &control, or nothing.
+std::string control_variable(const Element& root, const char* name) {
+  if (!root.has("input")) return "";
+  const Element control = root.child("input").child("control_variables");
+  return control.has(name) ? control.value(name).trimmed() : "";
+}
+
+// Any wavefunction files in the folder of such a run were left by an earlier one.
+void require_saved_wavefunctions(const Element& root, const Element& output) {
+  if (control_variable(root, "disk_io") == "nowf") {
+    root.refuse("is of a run saved without wavefunctions (no wfc files): disk_io was 'nowf'");
+  }
+  if (!output.has("band_structure")) output.refuse("has no <band_structure>: pw.x stopped before it had any");
+  // The flag moved between versions 7.2 and 7.5.
+  for (const char* parent : {"band_structure", "convergence_info"}) {
+    if (!output.has(parent) || !output.child(parent).has("wf_collected")) continue;
+    const Value collected = output.child(parent).value("wf_collected");
+    if (!collected.flag()) {
+      collected.refuse(
+          "is false: the run was saved without wavefunctions (no wfc files), as when pw.x "
+          "stops early or does not converge");
+    }
+  }
+}
+
+// The children of a name, which must be as many as `count` says.
+std::vector<Element> counted(const Element& parent, const char* name, const Value& count) {
+  std::vector<Element> found = parent.children(name);
+  const std::int64_t stated = count.integer(1, most_items);
+  if (stated != static_cast<std::int64_t>(found.size())) {
+    count.refuse(text("is {}, but there are {} <{}>", stated, found.size(), name));
+  }
+  return found;
+}
+
+Crystal read_structure(const Element& structure) {
+  const Element cell = structure.child("cell");
+  Crystal crystal;
+  crystal.cell = {cell.value("a1").vector(), cell.value("a2").vector(), cell.value("a3").vector()};
+  if (!std::isfinite(crystal.volume()) || crystal.volume() < 1e-6) {
+    cell.refuse(text("has a volume of {} bohr^3", crystal.volume()));
+  }
+  for (const Element& atom :
+       counted(structure.child("atomic_positions"), "atom", structure.attribute("nat"))) {
+    crystal.atoms.push_back({atom.attribute("name").trimmed(), atom.value().vector()});
+  }
+  return crystal;
+}
+
+Box read_box(const Element& grid) {
+  const auto axis = [&](const char* name) { return grid.attribute(name).integer(1, most_points_per_axis); };
+  const Box box = {axis("nr1"), axis("nr2"), axis("nr3")};
+  if (point_count(box) > most_points) {
+    grid.refuse(text("has {} points, and the limit is {}", point_count(box), most_points));
+  }
+  return box;
+}
+
+void read_basis(const Element& basis, Run& run) {
+  run.gamma_only = basis.has("gamma_only") && basis.value("gamma_only").flag();
+  run.density_cutoff = basis.value("ecutrho").positive();
+  run.band_cutoff = basis.value("ecutwfc").positive();
+  // The margin is for the rounding of the two decimals.
+  run.truncated_density = run.density_cutoff < (4 - 1e-12) * run.band_cutoff;
+  run.dense_box = read_box(basis.child("fft_grid"));
+  run.smooth_box = basis.has("fft_smooth") ? read_box(basis.child("fft_smooth")) : run.dense_box;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (run.smooth_box[axis] > run.dense_box[axis]) basis.refuse("has fft_smooth larger than fft_grid");
+  }
+}
+
+std::int64_t read_band_count(const Element& bands, int spins) {
+  if (spins == 1) return bands.value("nbnd").integer(1, most_items);
+  const std::int64_t up = bands.value("nbnd_up").integer(1, most_items);
+  if (bands.value("nbnd_dw").integer(1, most_items) != up) bands.refuse("has nbnd_dw unequal to nbnd_up");
+  return up;
+}
+
+bool has_electrons(const Run& run, int spin) {
+  return std::any_of(run.k_points.begin(), run.k_points.end(), [&](const KPoint& point) {
+    const auto first = point.occupations.begin() + spin * run.bands;
+    return std::any_of(first, first + run.bands, [](double occupation) { return occupation != 0; });
+  });
+}
+
+std::vector<double> read_fermi_levels(const Element& bands, const Run& run) {
+  if (run.spins == 2 && bands.has("two_fermi_energies")) {
+    std::vector<double> levels = bands.value("two_fermi_energies").reals(2);
+    // An empty channel, as in a hydrogen atom, has no highest occupied level, and QE writes a stray number.
+    for (int spin = 0; spin < 2; ++spin) {
+      if (!has_electrons(run, spin)) levels[spin] = levels[1 - spin];
+    }
+    return levels;
+  }
+  for (const char* name : {"fermi_energy", "highestOccupiedLevel"}) {
+    if (bands.has(name)) return std::vector<double>(run.spins, bands.value(name).real());
+  }
+  return {};
+}
+
+void read_bands(const Element& bands, double alat, Run& run) {
+  run.bands = read_band_count(bands, run.spins);
+  run.electrons = bands.value("nelec").real();
+  const std::int64_t most = std::min(most_plane_waves, point_count(run.smooth_box));
+  for (const Element& energies : counted(bands, "ks_energies", bands.value("nks"))) {
+    const Element point = energies.child("k_point");
+    run.k_points.push_back({scaled(point.value().vector(), two_pi / alat), point.attribute("weight").real(),
+                            energies.value("npw").integer(1, most),
+                            energies.value("occupations").reals(run.spins * run.bands),
+                            energies.value("eigenvalues").reals(run.spins * run.bands)});
+  }
+  run.fermi_levels = read_fermi_levels(bands, run);
+}
+
+// The files vouch for the number of plane waves by their length, but nothing else vouches for the grid.
+void check_grid_size(const Element& grid, const Run& run) {
+  const std::int64_t plane_waves = run.k_points.front().plane_waves;
+  const std::int64_t most = std::max(points_always_allowed, most_points_per_plane_wave * plane_waves);
+  if (point_count(run.dense_box) > most) {
+    grid.refuse(text("has {} points, and the limit is {} for bands of {} plane waves",
+                     point_count(run.dense_box), most, plane_waves));
+  }
+}
+
+bool is_unfinished_relaxation(const Element& output) {
+  if (!output.has("convergence_info")) return false;
+  const Element convergence = output.child("convergence_info");
+  if (!convergence.has("opt_conv")) return false;
+  const Element relaxation = convergence.child("opt_conv");
+  return relaxation.has("convergence_achieved") && !relaxation.value("convergence_achieved").flag();
+}
+
+std::string stored_density_caveat(const std::string& calculation, const Element& output, const Run& run) {
+  if (calculation == "nscf" || calculation == "bands") {
+    return text("this is expected after calculation = '{}', which keeps the density of the scf run before it",
+                calculation);
+  }
+  if (is_unfinished_relaxation(output)) {
+    return "this is expected of a relaxation that stopped early: pw.x had already moved the atoms and "
+           "extrapolated the density for the next step";
+  }
+  // Fourteen digits, which give 1e-14, still pass the check.
+  const double defect = run.gamma_only ? 0 : closure_defect(run.crystal.operations);
+  if (defect > 1e-13) {
+    return text(
+        "the fractional translations form a group only to {:.0e}, which leaves QE's symmetrised "
+        "density about as uncertain; give positions such as 1/3 in full",
+        defect);
+  }
+  return "";
+}
+
+}  // namespace
+
+Run read_run(const std::filesystem::path& path) {
+  Run run = {};
+  run.xml_file = find_xml(path);
+  pugi::xml_document document;
+  const Element root(run.xml_file, document);
+  if (root.has_attribute("Units") && root.attribute("Units").trimmed() != "Hartree atomic units") {
+    root.attribute("Units").refuse("is not \"Hartree atomic units\"");
+  }
+  // <input> repeats many names, with the values from before any relaxation.
+  const Element output = root.child("output");
+  require_saved_wavefunctions(root, output);
+
+  const Element structure = output.child("atomic_structure");
+  run.crystal = read_structure(structure);
+  run.crystal.operations = read_operations(output.child("symmetries"), run.crystal);
+
+  const Element algorithm = output.child("algorithmic_info");
+  run.augmented = algorithm.value("uspp").flag() || algorithm.value("paw").flag();
+  const Element magnetization = output.child("magnetization");
+  run.spins = magnetization.value("lsda").flag() ? 2 : 1;
+  run.spinors = magnetization.value("noncolin").flag();
+  if (run.spinors && run.spins == 2) magnetization.refuse("has both lsda and noncolin");
+  run.magnetic = run.spins == 2 || (run.spinors && magnetization.has("do_magnetization") &&
+                                    magnetization.value("do_magnetization").flag());
+
+  read_basis(output.child("basis_set"), run);
+  read_bands(output.child("band_structure"), structure.attribute("alat").positive(), run);
+  check_grid_size(output.child("basis_set").child("fft_grid"), run);
+
+  const std::string calculation = control_variable(root, "calculation");
+  // While the cell changes, QE keeps the plane waves that it chose for the first one.
+  if (calculation.rfind("vc-", 0) == 0) run.density_cutoff = HUGE_VAL;
+  run.stored_density_caveat = stored_density_caveat(calculation, output, run);
+  return run;
+}
+
+}  // namespace io::qe

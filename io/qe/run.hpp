@@ -1,0 +1,56 @@
+// What data-file-schema.xml says about a Quantum ESPRESSO calculation, in Hartree atomic units.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "common/crystal.hpp"
+
+namespace io::qe {
+
+struct KPoint {
+  Vector k;       // Cartesian, in 1/bohr
+  double weight;  // holds the factor 2 of an unpolarised run
+  std::int64_t plane_waves;
+  std::vector<double> occupations;  // (spin, band); smearing can take them outside [0, 1]
+  std::vector<double> energies;     // (spin, band)
+};
+
+struct Run {
+  std::filesystem::path xml_file;
+  Crystal crystal;
+  Box dense_box;           // for the density
+  Box smooth_box;          // for the wavefunctions; no larger
+  double band_cutoff;      // on |k + G|^2 / 2
+  double density_cutoff;   // on |G|^2 / 2; infinite if the plane waves need not fill a sphere
+  bool truncated_density;  // ecutrho < 4 ecutwfc, so the cutoff drops part of |psi|^2
+  bool gamma_only;
+  bool spinors;
+  bool magnetic;       // collinear spin, or spinors with a magnetisation
+  bool augmented;      // ultrasoft or PAW: the band sum is not the whole density
+  int spins;           // 2 with collinear spin, otherwise 1
+  std::int64_t bands;  // for each spin
+  double electrons;
+  std::vector<KPoint> k_points;
+
+  // One for each spin, or none if the XML has none. The two differ only when the total magnetisation was
+  // fixed. With fixed occupations they are the highest occupied level.
+  std::vector<double> fermi_levels;
+
+  // Why QE's stored density need not be the band sum of the stored wavefunctions, augmentation apart: a
+  // clause for the message of a comparison that failed. Empty if no reason is known.
+  std::string stored_density_caveat;
+
+  // Of the density: (n), (n, mz) or (n, mx, my, mz).
+  int components() const { return magnetic ? 2 * spinor_components() : 1; }
+  int spinor_components() const { return spinors ? 2 : 1; }
+  std::filesystem::path folder() const { return xml_file.parent_path(); }
+  std::int64_t k_point_count() const { return static_cast<std::int64_t>(k_points.size()); }
+};
+
+// `path` is a save folder, the XML file in it, or the PREFIX.xml beside it.
+Run read_run(const std::filesystem::path& path);
+
+}  // namespace io::qe
