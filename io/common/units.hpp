@@ -4,7 +4,6 @@
 namespace io {
 
 constexpr double hartree_per_rydberg = 0.5;
-constexpr double hartree_per_rydberg = 0.5;
 constexpr double ev_per_hartree = 27.211386245988;
 constexpr double angstrom_per_bohr = 0.529177210903;
 
