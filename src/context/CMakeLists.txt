@@ -1,1 +1,2 @@
-psikern_library_sources(HOST api.cpp arguments.cpp context.cpp launch.cpp memory.cpp scratch.cpp thread.cpp)
+psikern_library_sources(HOST api.cpp arguments.cpp context.cpp idle_scratch.cpp launch.cpp memory.cpp
+                        scratch.cpp thread.cpp)

@@ -39,6 +39,12 @@ void Scratch::release() {
   if (!block_.captured && held_ == 0) free_block(std::exchange(block_, {}));
 }
 
+void Scratch::set_aside() {
+  if (spare_bytes() == 0) return;
+  set_aside_ = larger(set_aside_, block_.bytes);
+  free_block(std::exchange(block_, {}));
+}
+
 Index Scratch::budget(Index minimum) const {
   if (held_ + minimum > limit() && !limit_is_default()) {
     fail(PSIKERN_OUT_OF_MEMORY, "the call needs ", held_ + minimum,
@@ -57,7 +63,7 @@ void* Scratch::take(Index bytes) {
 void Scratch::grow(Index bytes) {
   // Some room to spare, since the sizes of successive k-points differ a little.
   const Index wanted = held_ + smaller(bytes + bytes / 8, budget(bytes));
-  if (context_.on_gpu())
+  if (context_.on_gpu() && held_ + bytes > set_aside_)
     gpu::require_not_capturing(context_.queue(), "allocate scratch memory; run it once before the capture");
   if (block_.captured || held_ > 0) {
     outgrown_.push_back(block_);
@@ -91,7 +97,12 @@ void Scratch::retry_with_less(const ScratchRefused& first, void (*attempt)(const
 }
 
 char* Scratch::allocate_block(Index bytes) const {
-  if (allocator_.allocate == nullptr) return static_cast<char*>(allocate(context_, bytes));
+  if (allocator_.allocate == nullptr) {
+    if (!context_.on_gpu()) return static_cast<char*>(allocate(context_, bytes));
+    // Not for the context's stream: grow() has decided what a capture allows.
+    return static_cast<char*>(
+        gpu::allocate({context_.queue().device, nullptr, context_.queue().limits}, bytes));
+  }
   char* const data = static_cast<char*>(allocator_.allocate(allocator_.user, bytes));
   if (data == nullptr) fail(PSIKERN_OUT_OF_MEMORY, "the context's allocator refused ", bytes, " bytes");
   if (reinterpret_cast<std::uintptr_t>(data) % memory_alignment != 0) {

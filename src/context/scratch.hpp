@@ -34,6 +34,11 @@ class Scratch {
   // Frees what no graph has captured.
   void release();
 
+  // What release() would free.
+  Index spare_bytes() const { return block_.captured || held_ > 0 ? 0 : block_.bytes; }
+  // Frees it unasked, so the calls that have run must stay fit for capture: they may allocate it again then.
+  void set_aside();
+
   // How much a call may take that cannot do with less than `minimum`; fails if a given limit leaves less.
   Index budget(Index minimum) const;
 
@@ -66,6 +71,7 @@ class Scratch {
   Index given_limit_ = 0;
   Index working_limit_ = 0;  // limit(), or less after the device ran short
   Index held_ = 0;
+  Index set_aside_ = 0;  // the largest block that set_aside() has freed
   Block block_;
   std::vector<Block> outgrown_;  // still captured or held
 };

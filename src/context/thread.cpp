@@ -4,13 +4,16 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "context/context.hpp"
+#include "context/idle_scratch.hpp"
 
 using namespace psk;
 
 namespace {
 
-using Contexts = std::vector<std::unique_ptr<psikern_context>>;
+struct Contexts {
+  std::vector<std::unique_ptr<psikern_context>> all;
+  IdleScratch idle;
+};
 
 // Plain pointers, so that they still serve calls from other objects' destructors.
 thread_local Contexts* owned = nullptr;
@@ -43,13 +46,13 @@ psikern_context* thread_context(psikern_device device, void* stream) {
     thread_local const ReleaseAtThreadEnd release;
     owned = new Contexts;
   }
-  for (const auto& context : *owned) {
+  for (const auto& context : owned->all) {
     const psikern_device own = context->device();
     if (own.type == device.type && own.index == device.index && context->queue().stream == stream) {
-      return context.get();
+      return owned->idle.use(*context);
     }
   }
-  return owned->emplace_back(make_context(device, stream)).get();
+  return owned->idle.use(*owned->all.emplace_back(make_context(device, stream)));
 }
 
 }  // namespace
@@ -70,7 +73,7 @@ psikern_status psikern_thread_context(psikern_device device, void* stream, psike
 
 void psikern_release_thread_contexts(void) {
   if (owned == nullptr) return;
-  for (const auto& context : *owned) {
+  for (const auto& context : owned->all) {
     if (context.get() == routed) routed = nullptr;
   }
   delete std::exchange(owned, nullptr);

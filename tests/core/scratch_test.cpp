@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <deque>
 #include <future>
 
-#include "context/context.hpp"
+#include "context/idle_scratch.hpp"
 
 namespace {
 
@@ -113,6 +114,49 @@ TEST(Scratch, ShrinksUnderTheDefaultLimitUntilItFits) {
   EXPECT_EQ(context.scratch_budget(0), 256 << 20);
   context.set_scratch_limit(200000);
   EXPECT_EQ(take_all(context, 1000), PSIKERN_OUT_OF_MEMORY);
+}
+
+// Contexts that each take 1024 bytes whenever their thread turns to them.
+struct Turns {
+  explicit Turns(Index allowance) : idle(allowance) {}
+
+  void take(int count, int rounds) {
+    while (static_cast<int>(contexts.size()) < count) contexts.emplace_back(1, ledger.options(1024));
+    for (int turn = 0; turn < count * rounds; ++turn) idle.use(contexts[turn % count])->scratch(1024);
+  }
+
+  Ledger ledger;
+  std::deque<psikern_context> contexts;
+  psk::IdleScratch idle;
+};
+
+TEST(IdleScratch, StaysWithTheLastFourContextsAndWithinAnAllowance) {
+  for (const Index allowance : {0, 2048}) {
+    Turns turns(allowance);
+    turns.take(32, 3);
+    EXPECT_EQ(turns.ledger.held, 4096 + allowance);
+    EXPECT_EQ(turns.contexts[28].scratch_bytes(), 1024);
+  }
+}
+
+TEST(IdleScratch, StaysWithUpToEightContextsThatTakeTurns) {
+  for (int count = 1; count <= 9; ++count) {
+    Turns turns(0);
+    turns.take(count, 2);
+    const int allocations = turns.ledger.allocations;
+    turns.take(count, 3);
+    EXPECT_EQ(turns.ledger.allocations == allocations, count <= 8) << count;
+    EXPECT_EQ(turns.ledger.held, 1024 * (count <= 8 ? count : 4)) << count;
+  }
+}
+
+TEST(IdleScratch, SparesWhatIsHeld) {
+  Turns turns(0);
+  turns.take(32, 0);
+  const psk::HeldScratch held(turns.idle.use(turns.contexts[0])->scratch(), 1024);
+  for (int other = 1; other < 32; ++other) turns.idle.use(turns.contexts[other])->scratch(1024);
+  EXPECT_EQ(turns.contexts[0].scratch_bytes(), 1024);
+  EXPECT_EQ(turns.contexts[1].scratch_bytes(), 0);
 }
 
 TEST(Claim, AdmitsItsOwnThreadAgainAndNoOther) {

@@ -15,7 +15,11 @@ PSIKERN_API psikern_status psikern_cuda_current_device(int32_t* device);
 PSIKERN_API psikern_status psikern_synchronize_device(psikern_context* context);
 
 /* The calling thread's context for a device and a stream (NULL on the CPU), made with default options on
- * first use. Do not destroy it: it ends with the thread, or at psikern_release_thread_contexts. */
+ * first use. Do not destroy it: it ends with the thread, or at psikern_release_thread_contexts.
+ *
+ * The thread keeps the scratch memory of the four streams of a device that it asked for last, or of up to
+ * eight that it keeps returning to, and 256 MiB for all others. This function frees the rest, and then waits
+ * for the device. Those contexts stay valid and fit for capture, and what a graph has captured is kept. */
 PSIKERN_API psikern_status psikern_thread_context(psikern_device device, void* stream,
                                                   psikern_context** context);
 
