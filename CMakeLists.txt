@@ -23,6 +23,7 @@ option(PSIKERN_BUILD_FORTRAN "Build the Fortran module" ${fortran_wanted})
 option(PSIKERN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PSIKERN_BUILD_PYTHON "Build the Python package, for a Python_EXECUTABLE that has nanobind" OFF)
 option(PSIKERN_REQUIRE_ALL "Fail, rather than leave a part out, when its dependencies are missing" OFF)
+option(PSIKERN_FEWER_ARCHITECTURES "Build sooner: of the default CUDA architectures, only Turing and Hopper" OFF)
 option(PSIKERN_WERROR "Treat warnings as errors" OFF)
 
 include(GNUInstallDirs)

@@ -31,9 +31,12 @@ $(venv)/requirements.txt: bindings/python/requirements.txt
 
 command:
 	$(packages) command
-	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF -DPSIKERN_BUILD_FORTRAN=OFF
+	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF -DPSIKERN_BUILD_FORTRAN=OFF \
+	  $(architectures)
 	$(compile) --target psikern-command
 
+# Fewer GPU architectures, unless the folder is set up for them all. Every other target turns this off again.
+demo: architectures = $(shell grep -qs FEWER_ARCHITECTURES:BOOL=OFF $(build)/CMakeCache.txt || echo -DPSIKERN_FEWER_ARCHITECTURES=ON)
 demo: command
 	$(build)/bin/psikern density tests/data/qe/si_dat.save -o $(build)/silicon.cube --check
 

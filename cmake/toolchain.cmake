@@ -34,11 +34,16 @@ endif()
 option(PSIKERN_CUDA "Build the CUDA back end (default: where nvcc is found)" ${nvcc_found})
 
 if(PSIKERN_CUDA)
+  # Machine code for Ampere, which Ada runs too, and for Hopper. The driver compiles PTX for Turing and later GPUs.
+  set(psikern_architectures 75-virtual 80-real 90)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Hopper; the driver compiles the PTX for every other GPU from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "CUDA architectures")
+    set(CMAKE_CUDA_ARCHITECTURES ${psikern_architectures} CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
+  # Not in the cache, so that the full list returns when the option is turned off.
+  if(PSIKERN_FEWER_ARCHITECTURES AND CMAKE_CUDA_ARCHITECTURES STREQUAL psikern_architectures)
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+  endif()
   find_package(CUDAToolkit 12 REQUIRED)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 endif()
