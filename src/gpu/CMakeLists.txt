@@ -1,6 +1,6 @@
 psikern_library_sources(HOST tiling.cpp
                         GPU blas.cpp capture.cpp compiler.cpp fft.cpp kernel_cache.cpp library.cpp module.cpp
-                            probe.cu range.cpp runtime.cpp)
+                            probe.cu range.cpp runtime.cpp shortage.cpp)
 if(PSIKERN_CUDA)
   target_compile_definitions(psikern_objects PRIVATE PSK_TOOLKIT_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 else()

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "gpu/driver.hpp"
 #include "gpu/library.hpp"
+#include "gpu/shortage.hpp"
 #include "gpu/vendor.hpp"
 
 namespace psk::gpu {
@@ -30,10 +31,23 @@ const Functions& cublas() {
   return functions;
 }
 
+Shortage shortage_of(cublasStatus_t status) {
+  switch (status) {
+    case CUBLAS_STATUS_ALLOC_FAILED:
+      return Shortage::certain;
+    case CUBLAS_STATUS_NOT_INITIALIZED:
+    case CUBLAS_STATUS_EXECUTION_FAILED:
+    case CUBLAS_STATUS_INTERNAL_ERROR:
+    case CUBLAS_STATUS_NOT_SUPPORTED:  // if none of the kernels that suit the product could be loaded
+      return Shortage::possible;
+    default:
+      return Shortage::unrelated;
+  }
+}
+
 void check(cublasStatus_t status, const char* action) {
-  if (status == CUBLAS_STATUS_SUCCESS) return;
-  fail(status == CUBLAS_STATUS_ALLOC_FAILED ? PSIKERN_OUT_OF_MEMORY : PSIKERN_DEVICE_ERROR,
-       "cuBLAS failed while ", action, ": ", cublas().status_text(status));
+  if (status != CUBLAS_STATUS_SUCCESS)
+    fail_in(shortage_of(status), "cuBLAS", action, cublas().status_text(status));
 }
 
 using Handles = Blas::Handles;

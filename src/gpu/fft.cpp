@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "gpu/library.hpp"
+#include "gpu/shortage.hpp"
 #include "gpu/vendor.hpp"
 
 namespace psk::gpu {
@@ -36,10 +37,22 @@ const Functions& cufft() {
   return functions;
 }
 
+Shortage shortage_of(cufftResult result) {
+  switch (result) {
+    case CUFFT_ALLOC_FAILED:
+      return Shortage::certain;
+    case CUFFT_SETUP_FAILED:
+    case CUFFT_EXEC_FAILED:
+    case CUFFT_INTERNAL_ERROR:
+      return Shortage::possible;
+    default:
+      return Shortage::unrelated;
+  }
+}
+
 void check(cufftResult result, const char* action) {
-  if (result == CUFFT_SUCCESS) return;
-  fail(result == CUFFT_ALLOC_FAILED ? PSIKERN_OUT_OF_MEMORY : PSIKERN_DEVICE_ERROR, "cuFFT failed while ",
-       action, ": status ", static_cast<int>(result));
+  if (result != CUFFT_SUCCESS)
+    fail_in(shortage_of(result), "cuFFT", action, "status " + to_text(static_cast<int>(result)));
 }
 
 }  // namespace

@@ -2,17 +2,23 @@
 
 #include "core/error.hpp"
 #include "gpu/driver.hpp"
+#include "gpu/shortage.hpp"
 #include "gpu/vendor.hpp"
 
 namespace psk::gpu {
 namespace {
 
+Shortage shortage_of(CUresult result) {
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) return Shortage::certain;
+  const bool vague = result == CUDA_ERROR_SHARED_OBJECT_INIT_FAILED || result == CUDA_ERROR_UNKNOWN;
+  return vague ? Shortage::possible : Shortage::unrelated;
+}
+
 void check(CUresult result, const char* action) {
   if (result == CUDA_SUCCESS) return;
   const char* text = nullptr;
   (void)driver().error_string(result, &text);
-  fail(result == CUDA_ERROR_OUT_OF_MEMORY ? PSIKERN_OUT_OF_MEMORY : PSIKERN_DEVICE_ERROR,
-       "CUDA failed while ", action, ": ", text != nullptr ? text : "unknown error");
+  fail_in(shortage_of(result), "CUDA", action, text != nullptr ? text : "unknown error");
 }
 
 }  // namespace

@@ -7,12 +7,19 @@
 
 #include "core/error.hpp"
 #include "gpu/driver.hpp"
+#include "gpu/shortage.hpp"
 #include "gpu/vendor.hpp"
 
 namespace psk::gpu {
 namespace {
 
 std::atomic<bool> any_device_open{false};
+
+Shortage shortage_of(cudaError_t error) {
+  if (error == cudaErrorMemoryAllocation) return Shortage::certain;
+  const bool vague = error == cudaErrorSharedObjectInitFailed || error == cudaErrorUnknown;
+  return vague ? Shortage::possible : Shortage::unrelated;
+}
 
 void require_device(int device) {
   const int count = device_count();
@@ -41,13 +48,15 @@ CUcontext bound_context() {
   return driver().current_context(&context) == CUDA_SUCCESS ? context : nullptr;
 }
 
-// The compute capability that the device's kernels were compiled for, which may be below its own.
+// The compute capability that the device's kernels were compiled for, which may be below its own. For code
+// that the driver made from PTX it is that of the PTX, which is what decides the branches of gpu/await.cuh.
 int require_kernels(int device, const Limits& limits) {
   const CurrentDevice current(device);
   cudaFuncAttributes attributes;
   const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel());
   if (error == cudaSuccess) return attributes.ptxVersion;
   (void)cudaGetLastError();
+  fail_if_short_of_memory(shortage_of(error), "CUDA", "loading the kernels", cudaGetErrorString(error));
   fail(PSIKERN_UNAVAILABLE, "the kernels do not load on CUDA device ", device, ": ",
        cudaGetErrorString(error),
        ". It needs a build with CMAKE_CUDA_ARCHITECTURES=", limits.compute_capability);
@@ -57,8 +66,7 @@ int require_kernels(int device, const Limits& limits) {
 
 void fail_with(cudaError_t error, const char* action) {
   (void)cudaGetLastError();  // reported here, so not left pending for the caller's own checks
-  fail(error == cudaErrorMemoryAllocation ? PSIKERN_OUT_OF_MEMORY : PSIKERN_DEVICE_ERROR,
-       "CUDA failed while ", action, ": ", cudaGetErrorString(error));
+  fail_in(shortage_of(error), "CUDA", action, cudaGetErrorString(error));
 }
 
 int device_count() {
