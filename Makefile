@@ -13,7 +13,7 @@ compile := cmake --build --preset $(PRESET)
 venv := build/venv
 with_python := $(if $(filter none,$(PYTHON)),OFF,ON)
 
-.PHONY: all command demo test sanitize bench figures lint install package clean
+.PHONY: all command demo test sanitize bench figures generate lint install package clean
 # The targets share one build folder; Ninja does the work in parallel.
 .NOTPARALLEL:
 
@@ -56,6 +56,12 @@ bench:
 figures: all
 	tools/run-suites $(build) bench/results
 	$(venv)/bin/python -B bench/figures/redraw.py
+
+# Writes what bindings/operations.toml describes, builds, and appends what is new to the lists in tests/abi.
+generate:
+	python3 -B bindings/generator
+	$(MAKE) all
+	PSIKERN_ABI=append ctest --preset $(PRESET) --tests-regex '^abi[.]'
 
 lint: all
 	$(packages) lint

@@ -1,21 +1,18 @@
 ! One call on its way to the C interface: its arguments in C's form, and its outcome.
-!
-! Public procedures take arrays as `type(*), target :: x(..)` and hand them on to descriptor.c. Of the forms
-! that take any type and rank, this is the one that gfortran never gets silently wrong. With class(*), or in
-! a direct call of a bind(c) procedure, it misplaces z%im and sections of pointers to components.
 module psikern_f_arguments
   use, intrinsic :: iso_c_binding
+  use psikern_f_elements
   use psikern_f_messages
   use psikern_f_types
   implicit none
   private
-  public :: c_array, c_scalar, c_call, as_written
+  public :: c_array, c_scalar, c_call, as_written, destructor
   public :: bad_lists, conjugated_flag, element_bytes, no_array, or_zero
 
   integer, parameter :: as_written = PSIKERN_MAX_RANK  ! a value of `leading` that reorders nothing
   integer(c_int32_t), parameter :: conjugated_flag = 1
   integer, parameter :: element_bytes(PSIKERN_BYTES16) = [4, 8, 8, 16, 4, 8, 1, 2, 4, 8, 16]
-  integer, parameter :: most_arrays = 8
+  integer, parameter :: most_arrays = 12
 
   type, bind(c) :: c_array
     type(c_ptr) :: data
@@ -23,8 +20,8 @@ module psikern_f_arguments
     integer(c_int64_t) :: extents(PSIKERN_MAX_RANK), strides(PSIKERN_MAX_RANK)
   end type
 
-  ! Two more values of `reserved`, after those of descriptor.c.
-  integer(c_int32_t), parameter :: bad_lists = 6, undefined = 7
+  ! Three more values of `reserved`, after those of descriptor.c.
+  integer(c_int32_t), parameter :: bad_lists = 6, undefined = 7, lost_type = 8
   type(c_array), parameter :: no_array = c_array(c_null_ptr, 0, 0, 0, undefined, 0, 0, 0)
 
   type, bind(c) :: c_scalar
@@ -33,7 +30,7 @@ module psikern_f_arguments
 
   ! Must be a target. Only the first refusal is reported.
   type :: c_call
-    character(48) :: routine
+    character(64) :: routine
     integer :: status
     type(c_ptr) :: arrays(most_arrays)  ! in the order taken; null for an absent one
     type(c_array) :: descriptors(most_arrays)
@@ -43,21 +40,17 @@ module psikern_f_arguments
     character(256), private :: refusal
   contains
     procedure, non_overridable :: start, ready, refuse, finish
-    procedure, non_overridable :: take, take_optional, take_factor, take_real
-    procedure, non_overridable :: take_integers, take_size, take_origin, take_result, give_result
+    procedure, non_overridable :: take, take_optional, take_flags, take_handle, take_factor, take_real
+    procedure, non_overridable :: take_integers, take_extents, take_size, take_origin
+    procedure, non_overridable :: take_result, give_result
     procedure, non_overridable, private :: describe
   end type
 
-  interface
-    integer(c_int) function c_describe(x, array) bind(c, name="psikern_fortran_describe")
+  abstract interface
+    subroutine destructor(handle) bind(c)
       import
-      type(*), intent(in), target :: x(..)
-      type(c_array), intent(out) :: array
-    end function
-
-    type(c_ptr) function c_last_error() bind(c, name="psikern_last_error")
-      import
-    end function
+      type(c_ptr), value :: handle
+    end subroutine
   end interface
 
 contains
@@ -106,8 +99,7 @@ contains
     if (this%refused) then
       message = trim(this%routine) // ": " // this%refusal
     else
-      message = from_c(c_last_error())
-      if (this%status == PSIKERN_INVALID_ARGUMENT) call restate(message, this%taken(:this%count))
+      message = trim(this%routine) // ": " // last_error(this%taken(:this%count))
     end if
     if (.not. present(stat)) error stop trim(message)
     if (present(errmsg)) errmsg = message
@@ -118,22 +110,35 @@ contains
     class(c_call), intent(inout) :: this
     character(*), intent(in) :: name
     type(*), intent(in), target :: x(..)
-    type(c_array), intent(out) :: array
+    type(c_array), intent(out), target :: array
     logical, intent(in) :: on_host
-    character(*), parameter :: problems(7) = [character(112) :: &
+    character(*), parameter :: problems(8) = [character(112) :: &
       "has an assumed size (or bounds such as 3:1): give its last dimension a range, such as 1:n or 1:0", &
       "has a stride that is not a whole number of elements", &
       "has elements of a size other than 1, 2, 4, 8 or 16 bytes", &
       "is a bare type(c_ptr): describe its memory with psikern_make_array", &
       "cannot be read: descriptor.c was compiled against another compiler's ISO_Fortran_binding.h", &
       "was given extents or strides that are not lists of integers of one length, at most 32", &
-      "is a psikern_array that describes nothing yet"]
+      "is a psikern_array that describes nothing yet", &
+      "has lost its type, as this compiler's type(*) does: build psikern_polymorphic.f90, not psikern.f90"]
 
-    if (c_describe(x, array) /= 0) then
+    if (read_descriptor(x, c_loc(array))) then
       if (on_host) call this%refuse(name // " must be an ordinary Fortran value, not a psikern_array")
+    end if
+    if (array%reserved /= 0 .or. array%dtype > PSIKERN_INT64) then
+      if (loses_types()) array%reserved = lost_type
     end if
     if (array%reserved /= 0) call this%refuse(name // " " // trim(problems(array%reserved)))
   end subroutine
+
+  logical function loses_types()
+    real(c_float), target :: number
+    type(c_array), target :: array
+
+    number = 0
+    loses_types = .not. read_descriptor(number, c_loc(array))
+    if (loses_types) loses_types = array%dtype == PSIKERN_BYTES4
+  end function
 
   ! Appends an array to `arrays`. By default C has its dimensions in reverse; see dimension_of for `leading`.
   subroutine take(this, name, x, leading)
@@ -162,18 +167,45 @@ contains
   end subroutine
 
   ! Apart from `take`, because gfortran passes an empty expression to an optional argument as if absent.
-  subroutine take_optional(this, name, x)
+  subroutine take_optional(this, name, x, leading)
     class(c_call), intent(inout), target :: this
     character(*), intent(in) :: name
     type(*), intent(in), optional, target :: x(..)
+    integer, intent(in), optional :: leading
 
     if (present(x)) then
-      call this%take(name, x)
+      call this%take(name, x, leading)
     else
       this%count = this%count + 1
       this%taken(this%count) = array_argument(name, 0, 1)
       this%arrays(this%count) = c_null_ptr
     end if
+  end subroutine
+
+  ! Appends a list of logicals, as the zeros and ones that `numbers` keeps for the call.
+  subroutine take_flags(this, name, flags, numbers)
+    class(c_call), intent(inout), target :: this
+    character(*), intent(in) :: name
+    logical, intent(in), optional :: flags(:)
+    integer(c_int32_t), allocatable, intent(out), target :: numbers(:)
+
+    if (present(flags)) then
+      numbers = merge(1_c_int32_t, 0_c_int32_t, flags)
+      call this%take(name, numbers)
+    else
+      call this%take_optional(name)
+    end if
+  end subroutine
+
+  ! That of an optional plan, which C would take for an absent one if it were null.
+  subroutine take_handle(this, name, handle, value)
+    class(c_call), intent(inout) :: this
+    character(*), intent(in) :: name
+    type(c_ptr), intent(in) :: handle
+    type(c_ptr), intent(out) :: value
+
+    value = handle
+    if (.not. c_associated(handle)) call this%refuse(name // " is null")
   end subroutine
 
   ! A number of any kind. `value` stays as it is if x is absent.
@@ -253,6 +285,18 @@ contains
     end do
   end subroutine
 
+  subroutine take_extents(this, name, x, extents)
+    class(c_call), intent(inout) :: this
+    character(*), intent(in) :: name
+    type(*), intent(in), target :: x(..)
+    integer(c_int64_t), intent(out) :: extents(3)
+    integer(c_int64_t), allocatable :: values(:)
+
+    call this%take_integers(name, x, values)
+    if (size(values) /= 3) call this%refuse(name // " has ", [size(values)], " entries, expected 3")
+    if (this%ready()) extents = values
+  end subroutine
+
   ! One integer of either kind; zero if absent.
   subroutine take_size(this, name, x, value)
     class(c_call), intent(inout) :: this
@@ -284,7 +328,7 @@ contains
   subroutine take_result(this, name, x, like)
     class(c_call), intent(inout), target :: this
     character(*), intent(in) :: name
-    type(*), intent(inout), target :: x(..)
+    type(*), intent(in), target :: x(..)
     integer, intent(in), optional :: like
     integer, parameter :: complex_types(2) = [PSIKERN_COMPLEX64, PSIKERN_COMPLEX128]
 

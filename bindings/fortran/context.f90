@@ -1,10 +1,9 @@
 ! Contexts, and what can be asked of the build and the machine. The rules are in psikern/c/core.h and
-! psikern/c/thread.h.
+! psikern/c/thread.h. One thread uses a context at a time; a call from a second one is refused.
 module psikern_f_context
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
   use psikern_f_messages, only: from_c
-  use psikern_f_signatures
   use psikern_f_types
   implicit none
   private
@@ -12,7 +11,8 @@ module psikern_f_context
       psikern_context_create_cpu, psikern_context_create_cuda, psikern_context_destroy, &
       psikern_synchronize, psikern_synchronize_device, psikern_context_get_info, psikern_thread_context, &
       psikern_route_drop_ins, psikern_drop_in_context, psikern_cuda_device_count, &
-      psikern_cuda_current_device, psikern_cuda_device_get_info, psikern_version, psikern_isa_name
+      psikern_cuda_current_device, psikern_cuda_device_get_info, psikern_version, psikern_isa_name, &
+      psikern_context_set_scratch_limit, psikern_context_release_scratch
 
   type, bind(c) :: psikern_context_info
     integer(c_int32_t), private :: size = 0
@@ -47,7 +47,7 @@ module psikern_f_context
   end interface
 
   abstract interface
-    integer(c_int32_t) function wait_on(context) bind(c)
+    integer(c_int32_t) function on_context(context) bind(c)
       import
       type(c_ptr), value :: context
     end function
@@ -127,7 +127,7 @@ contains
     type(psikern_context), intent(in) :: context
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(wait_on), bind(c, name="psikern_synchronize") :: c_synchronize
+    procedure(on_context), bind(c, name="psikern_synchronize") :: c_synchronize
     type(c_call), target :: it
 
     call it%start("psikern_synchronize")
@@ -139,7 +139,7 @@ contains
     type(psikern_context), intent(in) :: context
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(wait_on), bind(c, name="psikern_synchronize_device") :: c_synchronize_device
+    procedure(on_context), bind(c, name="psikern_synchronize_device") :: c_synchronize_device
     type(c_call), target :: it
 
     call it%start("psikern_synchronize_device")
@@ -164,6 +164,41 @@ contains
     call it%start("psikern_context_get_info")
     info%size = int(c_sizeof(info), c_int32_t)
     it%status = c_context_get_info(context%handle, info)
+    call it%finish(stat, errmsg)
+  end subroutine
+
+  ! Zero restores the default.
+  subroutine psikern_context_set_scratch_limit(context, bytes, stat, errmsg)
+    type(psikern_context), intent(in) :: context
+    type(*), intent(in), target :: bytes(..)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    interface
+      integer(c_int32_t) function c_set_scratch_limit(context, bytes) &
+          bind(c, name="psikern_context_set_scratch_limit")
+        import
+        type(c_ptr), value :: context
+        integer(c_int64_t), value :: bytes
+      end function
+    end interface
+    type(c_call), target :: it
+    integer(c_int64_t) :: c_bytes
+
+    call it%start("psikern_context_set_scratch_limit")
+    call it%take_size("bytes", bytes, c_bytes)
+    if (it%ready()) it%status = c_set_scratch_limit(context%handle, c_bytes)
+    call it%finish(stat, errmsg)
+  end subroutine
+
+  subroutine psikern_context_release_scratch(context, stat, errmsg)
+    type(psikern_context), intent(in) :: context
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    procedure(on_context), bind(c, name="psikern_context_release_scratch") :: c_release_scratch
+    type(c_call), target :: it
+
+    call it%start("psikern_context_release_scratch")
+    it%status = c_release_scratch(context%handle)
     call it%finish(stat, errmsg)
   end subroutine
 

@@ -6,6 +6,8 @@
 /* Why an array has no description. It travels in the field `reserved`; arguments.f90 has the messages. */
 enum { ASSUMED_SIZE = 1, ODD_STRIDE, ODD_ELEMENT, BARE_POINTER, WRONG_HEADER };
 
+static int is_known(const CFI_cdesc_t* x) { return x->version == (int)CFI_VERSION; }
+
 static int32_t dtype_of(const CFI_cdesc_t* x) {
   if (x->type == CFI_type_float) return PSIKERN_FLOAT32;
   if (x->type == CFI_type_double) return PSIKERN_FLOAT64;
@@ -19,12 +21,16 @@ static int32_t dtype_of(const CFI_cdesc_t* x) {
   return 0;
 }
 
-static uint32_t read_layout(const CFI_cdesc_t* x, psikern_array* array) {
-  if (x->version != CFI_VERSION) return WRONG_HEADER;
-  /* To flang, type(c_ptr) is a structure like any other. */
-  const int like_pointer = x->type == CFI_type_struct && x->rank == 0 && x->elem_len == sizeof(void*);
-  if (x->type == CFI_type_cptr || like_pointer) return BARE_POINTER;
-  array->dtype = dtype_of(x);
+/* To Intel's compiler the code of a pointer is that of an integer, and to flang it is a structure. */
+static int is_pointer(const CFI_cdesc_t* x) {
+  if (x->type == CFI_type_cptr) return x->type != CFI_type_int64_t;
+  return x->type == CFI_type_struct && x->rank == 0 && x->elem_len == sizeof(void*);
+}
+
+static uint32_t read_layout(const CFI_cdesc_t* x, int32_t dtype, psikern_array* array) {
+  if (!is_known(x)) return WRONG_HEADER;
+  if (dtype == 0 && is_pointer(x)) return BARE_POINTER;
+  array->dtype = dtype != 0 ? dtype : dtype_of(x);
   if (array->dtype == 0) return ODD_ELEMENT;
   array->data = x->base_addr;
   array->rank = x->rank;
@@ -40,23 +46,23 @@ static uint32_t read_layout(const CFI_cdesc_t* x, psikern_array* array) {
   return 0;
 }
 
-/* x, with its axes in Fortran's order. Returns 1 if x is itself a psikern_array, whose size no other scalar
- * of any use has. */
-int psikern_fortran_describe(const CFI_cdesc_t* x, psikern_array* array) {
-  if (x->version == CFI_VERSION && x->rank == 0 && x->elem_len == sizeof *array) {
+/* x, with its axes in Fortran's order. A `dtype` of zero leaves the type to the descriptor. Returns 1 if x is
+ * itself a psikern_array, whose size no other scalar of any use has. */
+int psikern_fortran_describe(const CFI_cdesc_t* x, int32_t dtype, psikern_array* array) {
+  if (is_known(x) && x->rank == 0 && x->elem_len == sizeof *array) {
     *array = *(const psikern_array*)x->base_addr;
     return 1;
   }
   array->dtype = array->rank = 0;
   array->flags = 0;
   array->device = (psikern_device){PSIKERN_DEVICE_OF_CALL, 0};
-  array->reserved = read_layout(x, array);
+  array->reserved = read_layout(x, dtype, array);
   return 0;
 }
 
 static psikern_array described(const CFI_cdesc_t* x) {
   psikern_array array = {0};
-  psikern_fortran_describe(x, &array);
+  psikern_fortran_describe(x, 0, &array);
   return array;
 }
 

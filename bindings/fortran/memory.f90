@@ -173,7 +173,7 @@ contains
 
     call it%start("psikern_upload")
     call take_host(it, host, bytes, dense, staging)
-    if (allocated(staging)) call move(it, host, dense)
+    if (allocated(staging)) call move(it, psikern_array(it%descriptors(1)), dense)
     if (it%ready()) it%status = c_upload(context%handle, dense%c%data, bytes, block)
     call it%finish(stat, errmsg)
   end subroutine
@@ -194,7 +194,7 @@ contains
     call it%start("psikern_download")
     call take_host(it, host, bytes, dense, staging)
     if (it%ready()) it%status = c_download(context%handle, block, bytes, dense%c%data)
-    if (allocated(staging)) call move(it, dense, host)
+    if (allocated(staging)) call move(it, dense, psikern_array(it%descriptors(1)))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -253,14 +253,15 @@ contains
 
   subroutine move(it, from, to)
     type(c_call), intent(inout) :: it
-    type(*), intent(in), target :: from(..)
-    type(*), intent(inout), target :: to(..)
+    type(psikern_array), intent(in) :: from, to
+    type(psikern_array) :: out
     type(psikern_context) :: cpu
     integer :: axis
 
     if (it%ready()) call psikern_context_create_cpu(cpu, threads=1, stat=it%status)
     if (.not. it%ready()) return
-    call psikern_permute(cpu, from, [(axis, axis = 1, it%descriptors(1)%rank)], to, stat=it%status)
+    out = to
+    call psikern_permute(cpu, from, [(axis, axis = 1, from%c%rank)], out, stat=it%status)
     call psikern_context_destroy(cpu)
   end subroutine
 end module

@@ -2,16 +2,38 @@
 ! Strings have fixed lengths because gfortran keeps the length of a function's result in a static variable.
 module psikern_f_messages
   use, intrinsic :: iso_c_binding
+  use psikern_f_types
   implicit none
   private
-  public :: array_argument, dimension_of, from_c, restate, message_length
+  public :: array_argument, dimension_of, from_c, last_error, message_length
 
   integer, parameter :: message_length = 2048
 
   type :: array_argument
-    character(16) :: name
+    character(32) :: name
     integer :: rank
     integer :: leading  ! how many of the first dimensions keep their order; see dimension_of
+  end type
+
+  ! The roles, pieces and description of an error in psikern/c/core.h.
+  integer, parameter :: name_piece = 1, axis_piece = 2, shape_piece = 3, element_piece = 4, item_piece = 5, &
+    position_piece = 6, row_piece = 7, dtype_piece = 8
+
+  type, bind(c) :: c_piece
+    integer(c_int32_t) :: role, count
+    type(c_ptr) :: text, name, values
+  end type
+
+  type, bind(c) :: c_error_info
+    integer(c_int32_t) :: size, status, kind, axis
+    type(c_ptr) :: function, argument, pieces
+    integer(c_int64_t) :: piece_count
+  end type
+
+  ! Its length is kept, because a piece may end in a blank.
+  type :: sentence
+    character(message_length) :: text
+    integer :: length
   end type
 
 contains
@@ -29,164 +51,151 @@ contains
 
   character(message_length) function from_c(string) result(text)
     type(c_ptr), intent(in) :: string
-    character(kind=c_char), pointer :: letters(:)
-    integer :: i
+    type(sentence) :: words
 
-    text = ""
-    if (.not. c_associated(string)) return
-    call c_f_pointer(string, letters, [message_length])
-    do i = 1, message_length
-      if (letters(i) == c_null_char) exit
-      text(i:i) = letters(i)
-    end do
+    words = sentence("", 0)
+    if (c_associated(string)) call add_from_c(words, string)
+    text = words%text
   end function
 
-  subroutine restate(text, arrays)
-    character(*), intent(inout) :: text
+  ! The reason for this thread's last failure in C, which was given these arrays.
+  character(message_length) function last_error(arrays) result(text)
+    type(array_argument), intent(in) :: arrays(:)
+    interface
+      integer(c_int32_t) function c_last_error_info(info) bind(c, name="psikern_last_error_info")
+        import
+        type(c_error_info), intent(inout) :: info
+      end function
+    end interface
+    type(c_error_info) :: info
+    type(c_piece), pointer :: pieces(:)
+    type(sentence) :: words
+    integer :: i
+
+    words = sentence("", 0)
+    info%size = int(c_sizeof(info), c_int32_t)
+    if (c_last_error_info(info) == PSIKERN_SUCCESS) then
+      call c_f_pointer(info%pieces, pieces, [info%piece_count])
+      do i = 1, size(pieces)
+        call add_piece(words, pieces(i), array_named(from_c(pieces(i)%name), arrays))
+      end do
+    end if
+    text = words%text
+  end function
+
+  ! What is not among the arrays, such as a list of extents, has C's order.
+  pure type(array_argument) function array_named(name, arrays) result(array)
+    character(*), intent(in) :: name
     type(array_argument), intent(in) :: arrays(:)
     integer :: i
 
+    array = array_argument(name, 0, PSIKERN_MAX_RANK)
     do i = 1, size(arrays)
-      call restate_axis(text, arrays(i))
-      call restate_subscripts(text, arrays(i))
+      if (arrays(i)%name == name) array = arrays(i)
     end do
-    if (any(arrays%leading < arrays%rank)) then
-      call reverse_lists(text, " shape (")
-      call reverse_lists(text, " has the grid (")
-      call reverse_lists(text, " has (")
-      call reverse_lists(text, ": extents (")
-      call reverse_lists(text, ", strides (")
-    end if
-    call count_from_one(text, "gamma_origin is ")
-    call count_from_one(text, "operation ")
-    call count_from_one(text, "items[")
-    call count_from_one(text, "extents[")
-    call count_from_one(text, "miller_bound[")
-    call count_from_one(text, " row ")
-    call replace(text, " row ", " column ")
-    call replace(text, " rows, ", " columns, ")
-    call replace(text, "the rows of cell", "the columns of cell")
-    call replace(text, "].", "]%")
-    call replace(text, "[", "(")
-    call replace(text, "]", ")")
-    call replace(text, "options.", "")
-    call replace(text, " float32", " real(real32)")
-    call replace(text, " float64", " real(real64)")
-    call replace(text, " complex64", " complex(real32)")
-    call replace(text, " complex128", " complex(real64)")
-    call replace(text, " int32", " integer(int32)")
-    call replace(text, " int64", " integer(int64)")
-  end subroutine
-
-  ! "psi has extent 7 on axis 1" becomes "psi has extent 7 in dimension 1".
-  subroutine restate_axis(text, array)
-    character(*), intent(inout) :: text
-    type(array_argument), intent(in) :: array
-    character(*), parameter :: phrase = " on axis "
-    character(32) :: words
-    integer :: at, axis, last
-
-    at = index(text, phrase)
-    if (at == 0 .or. index(text, ": " // trim(array%name) // " has extent ") == 0) return
-    last = end_of_number(text, at + len(phrase))
-    read (text(at + len(phrase):last), *) axis
-    write (words, "(a, i0)") " in dimension ", dimension_of(array, axis)
-    text = text(:at - 1) // trim(words) // text(last + 1:)
-  end subroutine
-
-  ! "rotations(4, 0, 1)" becomes "rotations(1, 2, 5)", and "miller(4)" becomes "miller(:, 5)".
-  subroutine restate_subscripts(text, array)
-    character(*), intent(inout) :: text
-    type(array_argument), intent(in) :: array
-    character(24) :: subscripts(array%rank)
-    character(message_length) :: list
-    integer :: first, last, axis, i, values(array%rank + 1), status
-
-    last = 0
-    do while (next_list(text, " " // trim(array%name) // "(", first, last))
-      values = -1
-      list = text(first:last) // " /"
-      read (list, *, iostat=status) values
-      if (status /= 0) cycle
-      subscripts = ":"
-      do axis = 0, array%rank - 1
-        if (values(axis + 1) >= 0) write (subscripts(dimension_of(array, axis)), "(i0)") values(axis + 1) + 1
-      end do
-      write (list, "(*(a, :, ', '))") (trim(subscripts(i)), i = 1, array%rank)
-      text = text(:first - 1) // trim(list) // text(last + 1:)
-      last = first
-    end do
-  end subroutine
-
-  subroutine reverse_lists(text, opening)
-    character(*), intent(inout) :: text
-    character(*), intent(in) :: opening
-    character(:), allocatable :: rest, reversed
-    integer :: first, last, comma
-
-    last = 0
-    do while (next_list(text, opening, first, last))
-      rest = text(first:last)
-      reversed = ""
-      do
-        comma = index(rest, ", ")
-        if (comma == 0) exit
-        reversed = ", " // rest(:comma - 1) // reversed
-        rest = rest(comma + 2:)
-      end do
-      text(first:last) = rest // reversed
-    end do
-  end subroutine
-
-  ! Moves first:last on to what stands between the next `opening` and its closing bracket.
-  logical function next_list(text, opening, first, last)
-    character(*), intent(in) :: text, opening
-    integer, intent(out) :: first
-    integer, intent(inout) :: last
-
-    first = index(text(last + 1:), opening)
-    next_list = first > 0
-    if (.not. next_list) return
-    first = last + first + len(opening)
-    last = first + index(text(first:), ")") - 2
-    next_list = last >= first - 1
   end function
 
-  subroutine count_from_one(text, phrase)
-    character(*), intent(inout) :: text
-    character(*), intent(in) :: phrase
-    character(24) :: digits
-    integer(c_int64_t) :: number
-    integer :: first, last
+  subroutine add_piece(words, piece, array)
+    type(sentence), intent(inout) :: words
+    type(c_piece), intent(in) :: piece
+    type(array_argument), intent(in) :: array
+    character(*), parameter :: type_names(PSIKERN_INT64) = [character(15) :: "real(real32)", "real(real64)", &
+      "complex(real32)", "complex(real64)", "integer(int32)", "integer(int64)"]
+    integer(c_int64_t), pointer :: values(:)
 
-    first = 1
-    do while (index(text(first:), phrase) > 0)
-      first = first + index(text(first:), phrase) - 1 + len(phrase)
-      last = end_of_number(text, first)
-      if (last < first) cycle
-      read (text(first:last), *) number
-      write (digits, "(i0)") number + 1
-      text = text(:first - 1) // trim(digits) // text(last + 1:)
-    end do
+    call c_f_pointer(piece%values, values, [piece%count])
+    select case (piece%role)
+    case (name_piece)
+      call add(words, trim(array%name))
+    case (axis_piece)
+      call add(words, "in dimension ", int(dimension_of(array, int(values(1))), c_int64_t))
+    case (shape_piece)
+      call add_shape(words, array, values)
+    case (element_piece)
+      call add_element(words, array, values)
+    case (item_piece)
+      call add(words, "items(", values(1) + 1)
+      call add(words, ")")
+      if (array%name /= "") call add(words, "%" // trim(array%name))
+    case (position_piece)
+      call add(words, "", values(1) + 1)
+    case (row_piece)
+      call add(words, trim(merge("row   ", "column", dimension_of(array, 0) == 1)))
+      if (size(values) == 0) call add(words, "s")
+      if (size(values) > 0) call add(words, " ", values(1) + 1)
+    case (dtype_piece)
+      if (values(1) <= size(type_names)) call add(words, trim(type_names(values(1))))
+      if (values(1) > size(type_names)) call add_from_c(words, piece%text)
+    case default
+      call add_from_c(words, piece%text)
+    end select
   end subroutine
 
-  pure integer function end_of_number(text, first)
+  ! C's "(2, 4, 5, 6)" of a field becomes "(4, 5, 6, 2)".
+  subroutine add_shape(words, array, values)
+    type(sentence), intent(inout) :: words
+    type(array_argument), intent(in) :: array
+    integer(c_int64_t), intent(in) :: values(:)
+    type(array_argument) :: part
+    integer(c_int64_t) :: ordered(size(values))
+    integer :: i
+
+    part = array_argument(array%name, size(values), array%leading)
+    ! Of matrices, the part that has an axis less is their diagonal.
+    if (array%leading == 2 .and. part%rank < array%rank) part%leading = 1
+    ordered([(dimension_of(part, i - 1), i = 1, part%rank)]) = values
+    call add(words, "(")
+    do i = 1, part%rank
+      if (i > 1) call add(words, ", ")
+      call add(words, "", ordered(i))
+    end do
+    call add(words, ")")
+  end subroutine
+
+  ! C's "rotations(4, 0, 1)" becomes "rotations(1, 2, 5)", and "miller(4)" becomes "miller(:, 5)".
+  subroutine add_element(words, array, values)
+    type(sentence), intent(inout) :: words
+    type(array_argument), intent(in) :: array
+    integer(c_int64_t), intent(in) :: values(:)
+    integer(c_int64_t) :: subscripts(max(array%rank, size(values)))
+    integer :: i
+
+    subscripts = 0
+    subscripts([(dimension_of(array, i - 1), i = 1, size(values))]) = values + 1
+    call add(words, trim(array%name) // "(")
+    do i = 1, size(subscripts)
+      if (i > 1) call add(words, ", ")
+      if (subscripts(i) == 0) call add(words, ":")
+      if (subscripts(i) /= 0) call add(words, "", subscripts(i))
+    end do
+    call add(words, ")")
+  end subroutine
+
+  ! Appends the text and then any number, as far as there is room.
+  subroutine add(words, text, number)
+    type(sentence), intent(inout) :: words
     character(*), intent(in) :: text
-    integer, intent(in) :: first
+    integer(c_int64_t), intent(in), optional :: number
+    character(20) :: digits
+    integer :: length
 
-    end_of_number = first + verify(text(first:) // " ", "0123456789") - 2
-  end function
+    digits = ""
+    if (present(number)) write (digits, "(i0)") number
+    length = min(words%length + len(text) + len_trim(digits), message_length)
+    words%text(words%length + 1:length) = text // digits
+    words%length = length
+  end subroutine
 
-  subroutine replace(text, old, new)
-    character(*), intent(inout) :: text
-    character(*), intent(in) :: old, new
-    integer :: at
+  subroutine add_from_c(words, string)
+    type(sentence), intent(inout) :: words
+    type(c_ptr), intent(in) :: string
+    character(kind=c_char), pointer :: letters(:)
+    integer :: i
 
-    at = 1
-    do while (index(text(at:), old) > 0)
-      at = at + index(text(at:), old) - 1
-      text = text(:at - 1) // new // text(at + len(old):)
-      at = at + len(new)
+    call c_f_pointer(string, letters, [message_length])
+    do i = 1, message_length
+      if (letters(i) == c_null_char) exit
+      call add(words, letters(i))
     end do
   end subroutine
 end module

@@ -3,7 +3,6 @@
 module psikern_f_permute
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
-  use psikern_f_signatures
   use psikern_f_types
   implicit none
   private

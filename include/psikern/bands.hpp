@@ -35,11 +35,14 @@ class gamma_origin {
   std::int64_t code_;
 };
 
+// Generated from bindings/operations.toml by `make generate`.
+// clang-format off
+
 /// results(b) = sum of conj(x(b)) * y(b)
 inline void band_dot(context& ctx, const input& x, const input& y, const output& results,
                      gamma_origin origin = gamma_origin::none()) {
-  detail::check(
-      psikern_band_dot(ctx.handle(), x.descriptor(), y.descriptor(), origin.code(), results.descriptor()));
+  detail::check(psikern_band_dot(ctx.handle(), x.descriptor(), y.descriptor(), origin.code(),
+      results.descriptor()));
 }
 
 /// norms(b) = sqrt(sum of |psi(b)|^2)
@@ -57,21 +60,21 @@ inline void band_normalize(context& ctx, const output& psi, const output& norms,
 /// y(b) = alpha(b) * x(b) + beta(b) * y(b)
 inline void band_axpby(context& ctx, const input& alpha, const input& x, const input& beta, const output& y) {
   detail::check(psikern_band_axpby(ctx.handle(), alpha.descriptor(), x.descriptor(), beta.descriptor(),
-                                   y.descriptor()));
+      y.descriptor()));
 }
 
 /// hpsi(b, G) = kinetic(G) * psi(b, G) + beta * hpsi(b, G)
 inline void band_apply_kinetic(context& ctx, const input& kinetic, const input& psi, double beta,
                                const output& hpsi) {
   detail::check(psikern_band_apply_kinetic(ctx.handle(), kinetic.descriptor(), psi.descriptor(), beta,
-                                           hpsi.descriptor()));
+      hpsi.descriptor()));
 }
 
 /// energies(b) = sum of kinetic(G) * |psi(b, G)|^2
 inline void band_kinetic_energy(context& ctx, const input& kinetic, const input& psi, const output& energies,
                                 gamma_origin origin = gamma_origin::none()) {
   detail::check(psikern_band_kinetic_energy(ctx.handle(), kinetic.descriptor(), psi.descriptor(),
-                                            origin.code(), energies.descriptor()));
+      origin.code(), energies.descriptor()));
 }
 
 /// residuals(b) = hpsi(b) - energies(b) * spsi(b), and its norm
@@ -79,37 +82,37 @@ inline void band_residual(context& ctx, const input& hpsi, const input& spsi, co
                           const output& residuals, const output& norms,
                           gamma_origin origin = gamma_origin::none()) {
   detail::check(psikern_band_residual(ctx.handle(), hpsi.descriptor(), spsi.descriptor(),
-                                      energies.descriptor(), origin.code(), residuals.descriptor(),
-                                      norms.descriptor()));
+      energies.descriptor(), origin.code(), residuals.descriptor(), norms.descriptor()));
 }
 
 /// residuals(b, G) *= p / (p + 16 x^4), with p = 27 + 18 x + 12 x^2 + 8 x^3 and x = kinetic(G) / energies(b)
 inline void band_precondition_teter(context& ctx, const output& residuals, const input& kinetic,
                                     const input& energies) {
   detail::check(psikern_band_precondition_teter(ctx.handle(), residuals.descriptor(), kinetic.descriptor(),
-                                                energies.descriptor()));
+      energies.descriptor()));
 }
 
 /// residuals(b, G) *= energies(b) / (energies(b) + kinetic(G))
 inline void band_precondition_kinetic(context& ctx, const output& residuals, const input& kinetic,
                                       const input& energies) {
   detail::check(psikern_band_precondition_kinetic(ctx.handle(), residuals.descriptor(), kinetic.descriptor(),
-                                                  energies.descriptor()));
+      energies.descriptor()));
 }
 
 /// residuals(b, G) /= (1 + x + sqrt(1 + (x - 1)^2)) / 2, with x = h_diagonal(G) - energies(b) * s_diagonal(G)
 inline void band_precondition_diagonal(context& ctx, const output& residuals, const input& h_diagonal,
                                        const input& s_diagonal, const input& energies) {
   detail::check(psikern_band_precondition_diagonal(ctx.handle(), residuals.descriptor(),
-                                                   h_diagonal.descriptor(), s_diagonal.descriptor(),
-                                                   energies.descriptor()));
+      h_diagonal.descriptor(), s_diagonal.descriptor(), energies.descriptor()));
 }
 
-/// The same with no overlap operator.
+/// The same without s_diagonal.
 inline void band_precondition_diagonal(context& ctx, const output& residuals, const input& h_diagonal,
                                        const input& energies) {
   detail::check(psikern_band_precondition_diagonal(ctx.handle(), residuals.descriptor(),
-                                                   h_diagonal.descriptor(), nullptr, energies.descriptor()));
+      h_diagonal.descriptor(), nullptr, energies.descriptor()));
 }
+
+// clang-format on
 
 }  // namespace psikern

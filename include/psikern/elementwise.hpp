@@ -7,12 +7,15 @@
 
 namespace psikern {
 
+// Generated from bindings/operations.toml by `make generate`.
+// clang-format off
+
 /// x = value
 inline void fill(context& ctx, const output& x, scalar value) {
   detail::check(psikern_fill(ctx.handle(), x.descriptor(), value));
 }
 
-/// out = x, in either precision
+/// out = x
 inline void copy(context& ctx, const input& x, const output& out) {
   detail::check(psikern_copy(ctx.handle(), x.descriptor(), out.descriptor()));
 }
@@ -55,8 +58,8 @@ inline void divide(context& ctx, const input& x, const input& y, const output& o
 /// out = a * x + b * y; both x and y are always read
 inline void linear_combination(context& ctx, scalar a, const input& x, scalar b, const input& y,
                                const output& out) {
-  detail::check(
-      psikern_linear_combination(ctx.handle(), a, x.descriptor(), b, y.descriptor(), out.descriptor()));
+  detail::check(psikern_linear_combination(ctx.handle(), a, x.descriptor(), b, y.descriptor(),
+      out.descriptor()));
 }
 
 /// y += alpha * x
@@ -68,5 +71,7 @@ inline void axpy(context& ctx, scalar alpha, const input& x, const output& y) {
 inline void axpby(context& ctx, scalar alpha, const input& x, scalar beta, const output& y) {
   detail::check(psikern_axpby(ctx.handle(), alpha, x.descriptor(), beta, y.descriptor()));
 }
+
+// clang-format on
 
 }  // namespace psikern

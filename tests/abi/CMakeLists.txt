@@ -16,6 +16,8 @@ endforeach()
 if(TARGET psikern_fortran AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   set(folder ${PROJECT_BINARY_DIR}/bindings/fortran)
   psikern_add_abi_test(fortran python3 fortran ${folder}/psikern.f90 ${folder}/modules/psikern.mod)
+  psikern_add_abi_test(fortran_symbols python3 fortran_symbols ${folder}/psikern.f90
+                       $<TARGET_FILE:psikern_fortran>)
 endif()
 
 if(PSIKERN_BUILD_PYTHON)

@@ -1,10 +1,14 @@
 #!/usr/bin/env python3
-"""Lists a public interface, a fact a line, and fails unless the committed list has the same lines."""
+"""Lists a public interface, a fact a line, and fails unless the committed list has the same lines.
+
+With PSIKERN_ABI=append in the environment it first adds the new lines, unless one has gone or changed.
+"""
 
 import argparse
 import gzip
 import importlib
 import inspect
+import os
 import re
 import subprocess
 import sys
@@ -52,9 +56,22 @@ def c(compiler, include_dir) -> Iterator[str]:
         yield from output_of(f"{folder}/facts").splitlines()
 
 
+def arguments_of(procedure, text) -> Iterator[str]:
+    """Those of a Fortran procedure, with the optional ones in brackets."""
+    pattern = rf"(?s)(?:subroutine|function) {procedure}\((.*?)\)(.*?)\n *(?:interface|end )"
+    for arguments, declarations in re.findall(pattern, text):
+        optional = re.findall(r"\w+", " ".join(re.findall(r"optional.*::(.*)", declarations)))
+        yield ", ".join(f"[{word}]" if word in optional else word for word in re.findall(r"\w+", arguments))
+
+
+def statements_of(source):
+    return re.sub(r"&\s*", "", re.sub(r"!.*", "", Path(source).read_text()))
+
+
 def fortran(source, module) -> Iterator[str]:
-    """The names that gfortran exports, with arguments (optional ones in brackets) and public components."""
-    text = re.sub(r"&\s*", "", re.sub(r"!.*", "", Path(source).read_text()))
+    """The names that gfortran exports, with arguments and public components."""
+    text = statements_of(source)
+    extended = dict(re.findall(r"\b(psikern_\w+) => (\w+)", text))
     sections = gzip.decompress(Path(module).read_bytes()).decode().strip().split("\n\n")
     generic_names, other_names = sections[2], sections[-1]
     for name in set(re.findall(r"'(\w+)'", (generic_names + other_names).lower())):
@@ -62,16 +79,28 @@ def fortran(source, module) -> Iterator[str]:
             continue
         yield name
         specifics = re.findall(rf"interface {name}\s+module procedure (.*)", text)
-        for procedure in ", ".join([name, *specifics]).split(", "):
-            pattern = rf"(?s)(?:subroutine|function) {procedure}\((.*?)\)(.*?)\n *(?:interface|end )"
-            for arguments, declarations in re.findall(pattern, text):
-                optional = re.findall(r"\w+", " ".join(re.findall(r"optional.*::(.*)", declarations)))
-                marked = [f"[{word}]" if word in optional else word for word in re.findall(r"\w+", arguments)]
-                yield f"{name}({', '.join(marked)})"
+        for procedure in ", ".join([extended.get(name, name), *specifics]).split(", "):
+            yield from (f"{name}({arguments})" for arguments in arguments_of(procedure, text))
         for body in re.findall(rf"\n  type[^\n]*:: {name}\n(?! *private)(.*?)end type", text, re.DOTALL):
             for kind, components in re.findall(r"(\S.*) :: (.*)", body):
                 if "private" not in kind:
                     yield from (f"{name}: {kind} {part.split()[0]}" for part in components.split(", "))
+
+
+def fortran_symbols(source, archive) -> Iterator[str]:
+    """What an object that gfortran compiled against the module may call. No such procedure can grow."""
+    text = statements_of(source)
+    specifics = re.findall(r"\w+", " ".join(re.findall(r"module procedure (.*)", text)))
+    for symbol in output_of(
+        "nm", "--extern-only", "--defined-only", "--format=just-symbols", archive
+    ).split():
+        procedure = symbol.partition("_MOD_")[2]
+        if procedure.startswith("psikern_") or procedure in specifics:
+            yield from (f"{symbol}: {arguments}" for arguments in arguments_of(procedure, text))
+        elif re.match(
+            r"psikern_fortran_\w+_(single|double)$|__(vtab|def_init)_.*_Psikern_", procedure or symbol
+        ):
+            yield symbol
 
 
 def python() -> Iterator[str]:
@@ -94,8 +123,15 @@ def python() -> Iterator[str]:
                 yield f"{name}.{key}{signature(member) if inspect.isfunction(member) else ''}"
 
 
+def extends(new, old):
+    """Whether a signature of Fortran or Python only gained optional arguments at its end."""
+    start = old.removesuffix(")")
+    added = r"(, (\[\w+\]|\*|\w+=[^,]+))+\)"
+    return old.endswith(")") and new.startswith(start) and re.fullmatch(added, new[len(start) :])
+
+
 def main():
-    listers = {lister.__name__: lister for lister in (library, c, fortran, python)}
+    listers = {lister.__name__: lister for lister in (library, c, fortran, fortran_symbols, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("list", type=Path)
     parser.add_argument("kind", choices=listers)
@@ -103,10 +139,15 @@ def main():
     options = parser.parse_args()
     found = set(listers[options.kind](*options.arguments))
     promised = set(options.list.read_text().splitlines())
-    if promised - found:
-        print("Gone or changed, which breaks existing programs:", *sorted(promised - found), sep="\n")
-    if found - promised:
-        print(f"New; if meant to be public, add to {options.list}:", *sorted(found - promised), sep="\n")
+    new = found - promised
+    gone = {old for old in promised - found if not any(extends(line, old) for line in new)}
+    if gone:
+        print("Gone or changed, which breaks existing programs:", *sorted(gone), sep="\n")
+    elif new and os.environ.get("PSIKERN_ABI") == "append":
+        options.list.write_text("".join(f"{line}\n" for line in sorted(found)))
+        return False
+    if new:
+        print(f"New; if meant to be public, `make generate` adds to {options.list}:", *sorted(new), sep="\n")
     return found != promised
 
 

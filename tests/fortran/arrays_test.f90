@@ -1,5 +1,6 @@
 ! Every way to write an array in Fortran, as an input and as an output.
 module arrays_test
+  use, intrinsic :: iso_fortran_env, only: compiler_version
   use support
   implicit none
 
@@ -48,6 +49,19 @@ contains
     call refused("y overlaps x")
 
     call through_dummies(a(::2, 2:), wanted)
+    if (index(compiler_version(), "Intel") == 0) then
+      call through_assumed_rank(b(::2, :), sum(b(::2, :)))
+    else
+      print "(a)", "Not checked, since ifx crashes on it: passing on an argument of assumed rank"
+    end if
+  end subroutine
+
+  subroutine through_assumed_rank(x, wanted)
+    complex(dp), intent(in) :: x(..), wanted
+    complex(dp) :: total
+
+    call psikern_sum_to_host(cpu, x, total)
+    call expect("an assumed rank", [total], [wanted])
   end subroutine
 
   subroutine through_dummies(assumed_shape, assumed_size, absent)

@@ -41,6 +41,12 @@ contains
     call check("context_get_info", info%threads == 3 .and. info%isa == PSIKERN_ISA_BASELINE .and. &
                info%scratch_limit == 2**20 .and. info%device%type == PSIKERN_DEVICE_CPU)
     call check("the allocator supplies scratch", held > 0 .and. held == info%scratch_bytes)
+    call psikern_context_release_scratch(own)
+    call check("context_release_scratch", held == 0)
+    call psikern_context_set_scratch_limit(own, 2_int64**33)
+    call psikern_gemm(own, 1, a(::2, ::2), a(:3, :3), 0, c)
+    call psikern_context_get_info(own, info)
+    call check("context_set_scratch_limit", info%scratch_limit == 2_int64**33 .and. held > 0)
     call psikern_context_destroy(own)
     call psikern_context_destroy(own)
     call check("the allocator gets it back", held == 0)

@@ -81,8 +81,10 @@ contains
 
   subroutine test_restated_messages()
     integer, parameter :: miller(3, 2) = reshape([1, 2, 0, 5, 2, 0], [3, 2])
-    complex(dp) :: psi(2, 3), other(5, 3), field(4, 5, 6, 2)
+    complex(dp), target :: psi(2, 3), other(5, 3), field(4, 5, 6, 2)
     real(dp) :: values(3), rho(4, 5, 7)
+    type(psikern_array) :: repeated
+    type(psikern_context) :: unmade
     type(psikern_index_map) :: map
     type(psikern_grid) :: grid
     type(psikern_sphere) :: sphere
@@ -98,6 +100,15 @@ contains
     call refused("psi has the grid (4, 5, 6), but rho has (4, 5, 7)")
     call psikern_index_map_create(cpu, [1, 0], 4, map, stat, errmsg)
     call refused("indices(2) is 0, expected 1 to 4")
+
+    call psikern_get_diagonals(cpu, field, rho, stat, errmsg)
+    call refused("diagonals has shape (4, 5, 7), but the diagonal of matrices has (4, 6, 2)")
+    call psikern_scale_rows(cpu, psi, values, stat, errmsg)
+    call refused("factors has extent 3 in dimension 1, expected 2 (the rows of matrix)")
+    call psikern_norm_to_host(cpu, [1_int64], values(1), stat, errmsg)
+    call refused("x has type integer(int64), expected real(real32) or real(real64) or complex(real32)")
+    call psikern_context_create_cpu(unmade, isa=99, stat=stat, errmsg=errmsg)
+    call refused("psikern_context_create_cpu: isa has the unknown value 99")
 
     call psikern_grid_create(cpu, [4, 5], grid, stat=stat, errmsg=errmsg)
     call refused("extents has 2 entries, expected 3")
@@ -117,6 +128,10 @@ contains
     call refused("rho has extent 7 in dimension 3, expected 6")
     call psikern_to_grid(cpu, sphere, psi, field, stat, errmsg)
     call refused("field has extent 2 in dimension 4, expected 3")
+    ! A field's first three dimensions keep their order, in a list of extents too.
+    repeated = psikern_make_array(c_loc(field), PSIKERN_COMPLEX128, [4, 5, 6, 3], [1, 4, 20, 0])
+    call psikern_to_grid(cpu, sphere, psi, repeated, stat, errmsg)
+    call refused("field overlaps itself: extents (4, 5, 6, 3), strides (1, 4, 20, 0)")
     call psikern_sphere_destroy(sphere)
     call psikern_grid_destroy(grid)
   end subroutine

@@ -70,34 +70,61 @@ contains
     z = cmplx(parts(1) + 0.25_dp, parts(2) - 0.5_dp, dp)
   end subroutine
 
-  type(placed) function place(x, dtype, bytes) result(copy)
-    type(*), intent(in) :: x(..)
-    integer, intent(in) :: dtype, bytes
+  ! Room for an array of this shape.
+  type(placed) function place(extents, dtype, bytes) result(copy)
+    integer, intent(in) :: extents(:), dtype, bytes
 
-    copy%size = size(x)
+    copy%size = product(extents)
     call psikern_allocate(ctx, copy%size * bytes, copy%block)
-    call psikern_upload(ctx, x, copy%block)
-    copy%a = psikern_make_array(copy%block, dtype, shape(x))
+    copy%a = psikern_make_array(copy%block, dtype, extents)
     block_count = block_count + 1
     blocks(block_count) = copy%block
   end function
 
-  type(placed) function put_real(x)
+  ! These select the rank because ifx 2026 cannot pass an assumed rank on to class(*).
+  type(placed) function put_real(x) result(copy)
     real(dp), intent(in) :: x(..)
 
-    put_real = place(x, PSIKERN_FLOAT64, 8)
+    copy = place(shape(x), PSIKERN_FLOAT64, 8)
+    select rank (x)
+    rank (0); call psikern_upload(ctx, x, copy%block)
+    rank (1); call psikern_upload(ctx, x, copy%block)
+    rank (2); call psikern_upload(ctx, x, copy%block)
+    rank (3); call psikern_upload(ctx, x, copy%block)
+    rank (4); call psikern_upload(ctx, x, copy%block)
+    rank (5); call psikern_upload(ctx, x, copy%block)
+    rank default; error stop "put: too many dimensions"
+    end select
   end function
 
-  type(placed) function put_complex(x)
+  type(placed) function put_complex(x) result(copy)
     complex(dp), intent(in) :: x(..)
 
-    put_complex = place(x, PSIKERN_COMPLEX128, 16)
+    copy = place(shape(x), PSIKERN_COMPLEX128, 16)
+    select rank (x)
+    rank (0); call psikern_upload(ctx, x, copy%block)
+    rank (1); call psikern_upload(ctx, x, copy%block)
+    rank (2); call psikern_upload(ctx, x, copy%block)
+    rank (3); call psikern_upload(ctx, x, copy%block)
+    rank (4); call psikern_upload(ctx, x, copy%block)
+    rank (5); call psikern_upload(ctx, x, copy%block)
+    rank default; error stop "put: too many dimensions"
+    end select
   end function
 
-  type(placed) function put_integer(x)
+  type(placed) function put_integer(x) result(copy)
     integer(c_int32_t), intent(in) :: x(..)
 
-    put_integer = place(x, PSIKERN_INT32, 4)
+    copy = place(shape(x), PSIKERN_INT32, 4)
+    select rank (x)
+    rank (0); call psikern_upload(ctx, x, copy%block)
+    rank (1); call psikern_upload(ctx, x, copy%block)
+    rank (2); call psikern_upload(ctx, x, copy%block)
+    rank (3); call psikern_upload(ctx, x, copy%block)
+    rank (4); call psikern_upload(ctx, x, copy%block)
+    rank (5); call psikern_upload(ctx, x, copy%block)
+    rank default; error stop "put: too many dimensions"
+    end select
   end function
 
   ! For an input, which needs no name.

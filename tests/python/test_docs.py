@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import psikern
+from operations import EXTENSIONS
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = (ROOT / "docs/reference.md").read_text()
@@ -25,14 +26,15 @@ def test_the_reference_lists_each_operation_once_and_each_language_has_it():
     listed = [name.removeprefix("psikern_") for name in rows]
     assert len(listed) == len(set(listed))
     assert set(listed) <= symbols
+    general |= EXTENSIONS
     assert {name for name in symbols - general if not name.endswith(("_to_host", "_destroy"))} <= set(listed)
 
-    cpp, fortran = text_of("include/psikern/*.hpp"), text_of("bindings/fortran/*.f90")
+    cpp, fortran = text_of("include/psikern/*.hpp"), text_of("bindings/fortran/**/*.f90")
     for name in rows:
-        if not name.startswith("psikern_"):
+        if not name.startswith("psikern_") and name not in EXTENSIONS:
             assert f"inline void {name}(" in cpp, name
             assert name in psikern.__all__
-    for name in listed:
+    for name in set(listed) - {"last_error", "last_error_info"}:  # Fortran has `errmsg`
         assert re.search(rf"(subroutine|function|interface) psikern_{name}\b", fortran), name
 
 
@@ -54,9 +56,11 @@ def test_the_hazards_name_tests_that_exist():
 def test_the_walk_through_quotes_the_sources():
     patterns = (
         "src/elementwise/*",
-        "include/psikern/*.hpp",
-        "bindings/fortran/*",
+        "src/planewave/**/*.[ch]*",
+        "include/psikern/**/*.h*",
+        "bindings/operations.toml",
         "bindings/python/*/*.[cp]*",
+        "bench/vector/*",
     )
     sources = "".join(map(text_of, patterns))
     blocks = FENCED.findall((ROOT / "docs/contributing.md").read_text())

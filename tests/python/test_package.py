@@ -18,6 +18,7 @@ import pytest
 
 import psikern
 from backends import need
+from operations import EXTENSIONS
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = Path(psikern.__file__).parent
@@ -31,7 +32,7 @@ def test_every_operation_of_the_c_headers_is_there():
         plan, _, action = name.rpartition("_")
         if action in ("create", "destroy", "prepare"):
             assert hasattr(getattr(psikern, plan.title().replace("_", "")), action) == (action == "prepare")
-        else:
+        elif name not in EXTENSIONS:
             assert name.removesuffix("_to_host") in psikern.__all__
 
 

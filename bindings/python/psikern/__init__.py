@@ -1,3 +1,4 @@
+# Generated from bindings/operations.toml by `make generate`.
 """The kernels that BLAS lacks, for electronic-structure codes.
 
 Functions take NumPy, PyTorch, CuPy and JAX arrays with any strides, and neither copy nor convert them. The
@@ -22,7 +23,9 @@ from psikern._bands import (
     band_precondition_teter,
     band_residual,
 )
-from psikern._blas import gemm
+from psikern._blas import (
+    gemm,
+)
 from psikern._density import (
     accumulate_grid_density,
     accumulate_grid_off_diagonal,
@@ -43,10 +46,29 @@ from psikern._elementwise import (
     scale_columns,
     scale_rows,
 )
-from psikern._errors import CaptureError, DeviceError, Error, UnavailableError
-from psikern._frameworks import Array, conjugated
-from psikern._indexed import IndexMap, gather_add, gather_add_unchecked, scatter_add, scatter_add_unchecked
-from psikern._permute import Permutation, permute, permute_grouped, permute_planned
+from psikern._errors import (
+    CaptureError,
+    DeviceError,
+    Error,
+    UnavailableError,
+)
+from psikern._frameworks import (
+    Array,
+    conjugated,
+)
+from psikern._indexed import (
+    IndexMap,
+    gather_add,
+    gather_add_unchecked,
+    scatter_add,
+    scatter_add_unchecked,
+)
+from psikern._permute import (
+    Permutation,
+    permute,
+    permute_grouped,
+    permute_planned,
+)
 from psikern._planewave import (
     Grid,
     Sphere,
@@ -57,8 +79,20 @@ from psikern._planewave import (
     to_grid,
     to_sphere,
 )
-from psikern._reduce import clamp_min_max, dot, dotc, min_max, norm, sum
-from psikern._runtime import cuda_device_count, get_num_threads, release_thread_contexts, set_num_threads
+from psikern._reduce import (
+    clamp_min_max,
+    dot,
+    dotc,
+    min_max,
+    norm,
+    sum,
+)
+from psikern._runtime import (
+    cuda_device_count,
+    get_num_threads,
+    release_thread_contexts,
+    set_num_threads,
+)
 from psikern._symmetry import (
     Symmetry,
     symmetrize,

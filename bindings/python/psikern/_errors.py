@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from psikern._renamed import RENAMED
+
 
 class Error(RuntimeError):
     """A failure that is not the fault of an argument; those raise ValueError or TypeError."""
@@ -34,24 +36,11 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 
 # The arguments whose names differ in C, and their names in Python.
 _INPUT = {"x": "a"}
-_MATRIX = {"matrix": "a", "factors": "v"}
 _PYTHON_NAMES = {
-    "scale_rows": _MATRIX,
-    "scale_columns": _MATRIX,
-    "get_diagonals": {"diagonals": "out"},
-    **{name: {"extremes": "out"} for name in ("min_max", "clamp_min_max")},
-    **{name: {"result": "out"} for name in ("sum", "dot", "dotc", "norm")},
-    "band_dot": {"results": "out"},
-    "band_norm": {"norms": "out"},
-    "band_apply_kinetic": {"hpsi": "out"},
-    "band_kinetic_energy": {"energies": "out"},
-    "band_residual": {"residuals": "out"},
-    "gemm": {"c": "out"},
+    **RENAMED,
     **dict.fromkeys(("permute", "permute_planned", "Permutation"), _INPUT),
     "permute_grouped": {"x": "the input"},
     "Grid": {"extents": "shape"},
-    "to_grid": {"field": "out"},
-    "to_sphere": {"psi": "out"},
 }
 # permute_grouped has a list for each member of C's items.
 _LISTS = {"x": "arrays", "out": "out"}

@@ -1,33 +1,28 @@
-! Plane-wave operators on psi(G), psi(G, band) or psi(G, spin, band), and on fields that start with the
-! dimensions (n1, n2, n3). The rules are in psikern/c/planewave.h.
+! Generated from bindings/operations.toml by `make generate`.
+! Plane-wave operators on psi(G), psi(G, band) or psi(G, spin, band), and on fields (n1, n2, n3, ...).
+! The rules are in psikern/c/planewave.h.
 module psikern_f_planewave
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
-  use psikern_f_signatures
   use psikern_f_types
   implicit none
   private
   public :: psikern_grid_create, psikern_grid_destroy, psikern_sphere_create, psikern_sphere_destroy, &
-      psikern_grid_prepare, psikern_sphere_prepare, psikern_good_extent, psikern_to_grid, &
-      psikern_to_sphere, psikern_accumulate_density, psikern_accumulate_pair_density, psikern_apply_potential
+      psikern_grid_prepare, psikern_sphere_prepare, psikern_good_extent, psikern_to_grid, psikern_to_sphere, &
+      psikern_accumulate_density, psikern_accumulate_pair_density, psikern_apply_potential
 
   type, bind(c) :: grid_options
-    integer(c_int32_t) :: size = 0, precision = 0, first_axis_fastest = 1, miller_bound(3) = 0, &
-        never_compile = 0
+    integer(c_int32_t) :: size
+    integer(c_int32_t) :: precision
+    integer(c_int32_t) :: first_axis_fastest
+    integer(c_int32_t) :: miller_bound(3)
+    integer(c_int32_t) :: never_compile
   end type
 
   type, bind(c) :: sphere_options
-    integer(c_int32_t) :: size = 0, gamma = 0
+    integer(c_int32_t) :: size
+    integer(c_int32_t) :: gamma
   end type
-
-  abstract interface
-    integer(c_int32_t) function preparation(plan, kernel, path) bind(c)
-      import
-      type(c_ptr), value :: plan
-      integer(c_int32_t), value :: kernel
-      integer(c_int32_t), intent(inout) :: path
-    end function
-  end interface
 
 contains
 
@@ -51,19 +46,24 @@ contains
         type(c_ptr), intent(inout) :: grid
       end function
     end interface
-    type(c_call) :: it
-    type(grid_options) :: options
-    integer(c_int64_t), allocatable :: c_extents(:)
+    type(c_call), target :: it
+    integer(c_int64_t) :: c_extents(3)
+    type(grid_options) :: c_options
+    integer(c_int32_t) :: c_precision, c_first_axis_fastest, c_miller_bound(3), c_never_compile
 
     call it%start("psikern_grid_create")
-    call it%take_integers("extents", extents, c_extents)
-    if (size(c_extents) /= 3) call it%refuse("extents has ", [size(c_extents)], " entries, expected 3")
-    options%size = int(c_sizeof(options), c_int32_t)
-    options%precision = or_zero(precision)
-    if (present(first_axis_fastest)) options%first_axis_fastest = merge(1, 0, first_axis_fastest)
-    if (present(never_compile)) options%never_compile = merge(1, 0, never_compile)
-    if (present(miller_bound)) options%miller_bound = miller_bound
-    if (it%ready()) it%status = c_grid_create(context%handle, c_extents, options, grid%handle)
+    call it%take_extents("extents", extents, c_extents)
+    c_precision = 0
+    if (present(precision)) c_precision = precision
+    c_first_axis_fastest = 1
+    if (present(first_axis_fastest)) c_first_axis_fastest = merge(1, 0, first_axis_fastest)
+    c_miller_bound = 0
+    if (present(miller_bound)) c_miller_bound = miller_bound
+    c_never_compile = 0
+    if (present(never_compile)) c_never_compile = merge(1, 0, never_compile)
+    c_options = grid_options(int(c_sizeof(c_options), c_int32_t), c_precision, c_first_axis_fastest, &
+        c_miller_bound, c_never_compile)
+    if (it%ready()) it%status = c_grid_create(context%handle, c_extents, c_options, grid%handle)
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -93,13 +93,15 @@ contains
       end function
     end interface
     type(c_call), target :: it
-    type(sphere_options) :: options
+    type(sphere_options) :: c_options
+    integer(c_int32_t) :: c_gamma
 
     call it%start("psikern_sphere_create")
     call it%take("miller", miller)
-    options%size = int(c_sizeof(options), c_int32_t)
-    if (present(gamma)) options%gamma = merge(1, 0, gamma)
-    if (it%ready()) it%status = c_sphere_create(grid%handle, it%arrays(1), options, sphere%handle)
+    c_gamma = 0
+    if (present(gamma)) c_gamma = merge(1, 0, gamma)
+    c_options = sphere_options(int(c_sizeof(c_options), c_int32_t), c_gamma)
+    if (it%ready()) it%status = c_sphere_create(grid%handle, it%arrays(1), c_options, sphere%handle)
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -117,14 +119,22 @@ contains
     integer, intent(out), optional :: path
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(preparation), bind(c, name="psikern_grid_prepare") :: c_grid_prepare
-    type(c_call) :: it
-    integer(c_int32_t) :: c_path
+    interface
+      integer(c_int32_t) function c_grid_prepare(grid, kernel, path) bind(c, name="psikern_grid_prepare")
+        import
+        type(c_ptr), value :: grid
+        integer(c_int32_t), value :: kernel
+        integer(c_int32_t), intent(inout) :: path
+      end function
+    end interface
+    type(c_call), target :: it
+    integer(c_int32_t) :: c_kernel, c_path
 
     call it%start("psikern_grid_prepare")
+    c_kernel = kernel
     c_path = 0
-    it%status = c_grid_prepare(grid%handle, int(kernel, c_int32_t), c_path)
-    if (present(path)) path = c_path
+    if (it%ready()) it%status = c_grid_prepare(grid%handle, c_kernel, c_path)
+    if (present(path)) path = int(c_path)
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -134,14 +144,23 @@ contains
     integer, intent(out), optional :: path
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(preparation), bind(c, name="psikern_sphere_prepare") :: c_sphere_prepare
-    type(c_call) :: it
-    integer(c_int32_t) :: c_path
+    interface
+      integer(c_int32_t) function c_sphere_prepare(sphere, kernel, path) &
+          bind(c, name="psikern_sphere_prepare")
+        import
+        type(c_ptr), value :: sphere
+        integer(c_int32_t), value :: kernel
+        integer(c_int32_t), intent(inout) :: path
+      end function
+    end interface
+    type(c_call), target :: it
+    integer(c_int32_t) :: c_kernel, c_path
 
     call it%start("psikern_sphere_prepare")
+    c_kernel = kernel
     c_path = 0
-    it%status = c_sphere_prepare(sphere%handle, int(kernel, c_int32_t), c_path)
-    if (present(path)) path = c_path
+    if (it%ready()) it%status = c_sphere_prepare(sphere%handle, c_kernel, c_path)
+    if (present(path)) path = int(c_path)
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -157,12 +176,13 @@ contains
         integer(c_int64_t), intent(inout) :: extent
       end function
     end interface
-    type(c_call) :: it
-    integer(c_int64_t) :: c_extent
+    type(c_call), target :: it
+    integer(c_int64_t) :: c_at_least, c_extent
 
     call it%start("psikern_good_extent")
+    c_at_least = at_least
     c_extent = 0
-    it%status = c_good_extent(int(at_least, c_int64_t), c_extent)
+    if (it%ready()) it%status = c_good_extent(c_at_least, c_extent)
     extent = int(c_extent)
     call it%finish(stat, errmsg)
   end subroutine
@@ -175,7 +195,12 @@ contains
     type(*), intent(inout), target :: field(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(three_pointers), bind(c, name="psikern_to_grid") :: c_to_grid
+    interface
+      integer(c_int32_t) function c_to_grid(context, sphere, psi, field) bind(c, name="psikern_to_grid")
+        import
+        type(c_ptr), value :: context, sphere, psi, field
+      end function
+    end interface
     type(c_call), target :: it
 
     call it%start("psikern_to_grid")
@@ -193,7 +218,12 @@ contains
     type(*), intent(inout), target :: psi(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(three_pointers), bind(c, name="psikern_to_sphere") :: c_to_sphere
+    interface
+      integer(c_int32_t) function c_to_sphere(context, sphere, field, psi) bind(c, name="psikern_to_sphere")
+        import
+        type(c_ptr), value :: context, sphere, field, psi
+      end function
+    end interface
     type(c_call), target :: it
 
     call it%start("psikern_to_sphere")
@@ -211,7 +241,13 @@ contains
     type(*), intent(inout), target :: rho(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(four_pointers), bind(c, name="psikern_accumulate_density") :: c_accumulate_density
+    interface
+      integer(c_int32_t) function c_accumulate_density(context, sphere, psi, weights, rho) &
+          bind(c, name="psikern_accumulate_density")
+        import
+        type(c_ptr), value :: context, sphere, psi, weights, rho
+      end function
+    end interface
     type(c_call), target :: it
 
     call it%start("psikern_accumulate_density")
@@ -224,8 +260,8 @@ contains
   end subroutine
 
   ! rho += sum_n weights(n) a_n(r) conjg(b_n(r))
-  subroutine psikern_accumulate_pair_density(context, sphere_a, psi_a, sphere_b, psi_b, weights, rho, &
-      stat, errmsg)
+  subroutine psikern_accumulate_pair_density(context, sphere_a, psi_a, sphere_b, psi_b, weights, rho, stat, &
+      errmsg)
     type(psikern_context), intent(in) :: context
     type(psikern_sphere), intent(in) :: sphere_a, sphere_b
     type(*), intent(in), target :: psi_a(..), psi_b(..), weights(..)
@@ -262,8 +298,8 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface
-      integer(c_int32_t) function c_apply_potential(context, sphere, v, kinetic, psi, beta, out_sphere, &
-          out) bind(c, name="psikern_apply_potential")
+      integer(c_int32_t) function c_apply_potential(context, sphere, v, kinetic, psi, beta, out_sphere, out) &
+          bind(c, name="psikern_apply_potential")
         import
         type(c_ptr), value :: context, sphere, v, kinetic, psi, out_sphere, out
         type(c_scalar), value :: beta
@@ -278,15 +314,12 @@ contains
     call it%take_optional("kinetic", kinetic)
     call it%take("psi", psi)
     c_beta = c_scalar(0, 0)
-    call it%take_factor("beta", beta, c_beta)
+    if (present(beta)) call it%take_factor("beta", beta, c_beta)
     c_out_sphere = c_null_ptr
-    if (present(out_sphere)) then
-      c_out_sphere = out_sphere%handle
-      if (.not. c_associated(c_out_sphere)) call it%refuse("out_sphere is null")
-    end if
+    if (present(out_sphere)) call it%take_handle("out_sphere", out_sphere%handle, c_out_sphere)
     call it%take("out", out)
-    if (it%ready()) it%status = c_apply_potential(context%handle, sphere%handle, it%arrays(1), &
-        it%arrays(2), it%arrays(3), c_beta, c_out_sphere, it%arrays(4))
+    if (it%ready()) it%status = c_apply_potential(context%handle, sphere%handle, it%arrays(1), it%arrays(2), &
+        it%arrays(3), c_beta, c_out_sphere, it%arrays(4))
     call it%finish(stat, errmsg)
   end subroutine
 end module

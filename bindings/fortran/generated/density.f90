@@ -1,5 +1,6 @@
-! Densities from bands that are already on a grid: psi(grid..., band), or one band without its dimension. The
-! rules are in psikern/c/density.h.
+! Generated from bindings/operations.toml by `make generate`.
+! Densities from bands that are already on a grid: psi(grid..., band), or one band without its dimension.
+! The rules are in psikern/c/density.h.
 module psikern_f_density
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
@@ -8,14 +9,6 @@ module psikern_f_density
   private
   public :: psikern_accumulate_grid_density, psikern_accumulate_grid_off_diagonal, &
       psikern_accumulate_grid_off_diagonal_complex, psikern_accumulate_grid_spinor_density
-
-  abstract interface
-    integer(c_int32_t) function density_of_bands(context, psi, weights, factor, rho) bind(c)
-      import
-      type(c_ptr), value :: context, psi, weights, rho
-      real(c_double), value :: factor
-    end function
-  end interface
 
 contains
 
@@ -27,7 +20,14 @@ contains
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(density_of_bands), bind(c, name="psikern_accumulate_grid_density") :: c_accumulate_grid_density
+    interface
+      integer(c_int32_t) function c_accumulate_grid_density(context, psi, weights, factor, rho) &
+          bind(c, name="psikern_accumulate_grid_density")
+        import
+        type(c_ptr), value :: context, psi, weights, rho
+        real(c_double), value :: factor
+      end function
+    end interface
     type(c_call), target :: it
     real(c_double) :: c_factor
 
@@ -59,18 +59,18 @@ contains
       end function
     end interface
     type(c_call), target :: it
-    real(c_double) :: c_re, c_im
+    real(c_double) :: c_re_factor, c_im_factor
 
     call it%start("psikern_accumulate_grid_off_diagonal")
     call it%take("up", up)
     call it%take("down", down)
     call it%take_optional("weights", weights)
-    call it%take_real("re_factor", re_factor, c_re)
-    call it%take_real("im_factor", im_factor, c_im)
+    call it%take_real("re_factor", re_factor, c_re_factor)
+    call it%take_real("im_factor", im_factor, c_im_factor)
     call it%take("p", p)
     call it%take("q", q)
     if (it%ready()) it%status = c_accumulate_grid_off_diagonal(context%handle, it%arrays(1), it%arrays(2), &
-        it%arrays(3), c_re, c_im, it%arrays(4), it%arrays(5))
+        it%arrays(3), c_re_factor, c_im_factor, it%arrays(4), it%arrays(5))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -92,17 +92,17 @@ contains
       end function
     end interface
     type(c_call), target :: it
-    real(c_double) :: c_re, c_im
+    real(c_double) :: c_re_factor, c_im_factor
 
     call it%start("psikern_accumulate_grid_off_diagonal_complex")
     call it%take("up", up)
     call it%take("down", down)
     call it%take_optional("weights", weights)
-    call it%take_real("re_factor", re_factor, c_re)
-    call it%take_real("im_factor", im_factor, c_im)
+    call it%take_real("re_factor", re_factor, c_re_factor)
+    call it%take_real("im_factor", im_factor, c_im_factor)
     call it%take("pq", pq)
     if (it%ready()) it%status = c_accumulate_grid_off_diagonal_complex(context%handle, it%arrays(1), &
-        it%arrays(2), it%arrays(3), c_re, c_im, it%arrays(4))
+        it%arrays(2), it%arrays(3), c_re_factor, c_im_factor, it%arrays(4))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -114,8 +114,14 @@ contains
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(density_of_bands), bind(c, name="psikern_accumulate_grid_spinor_density") :: &
-        c_accumulate_grid_spinor_density
+    interface
+      integer(c_int32_t) function c_accumulate_grid_spinor_density(context, psi, weights, factor, rho) &
+          bind(c, name="psikern_accumulate_grid_spinor_density")
+        import
+        type(c_ptr), value :: context, psi, weights, rho
+        real(c_double), value :: factor
+      end function
+    end interface
     type(c_call), target :: it
     real(c_double) :: c_factor
 
@@ -124,8 +130,8 @@ contains
     call it%take_optional("weights", weights)
     call it%take_real("factor", factor, c_factor)
     call it%take("rho", rho)
-    if (it%ready()) it%status = c_accumulate_grid_spinor_density(context%handle, it%arrays(1), &
-        it%arrays(2), c_factor, it%arrays(3))
+    if (it%ready()) it%status = c_accumulate_grid_spinor_density(context%handle, it%arrays(1), it%arrays(2), &
+        c_factor, it%arrays(3))
     call it%finish(stat, errmsg)
   end subroutine
 end module

@@ -1,8 +1,9 @@
-! Symmetrisation of densities. The rules are in psikern/c/symmetry.h.
+! Generated from bindings/operations.toml by `make generate`.
+! Symmetrisation of densities.
+! The rules are in psikern/c/symmetry.h.
 module psikern_f_symmetry
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
-  use psikern_f_signatures
   use psikern_f_types
   implicit none
   private
@@ -30,21 +31,16 @@ contains
       end function
     end interface
     type(c_call), target :: it
-    integer(c_int32_t), allocatable, target :: reverses(:)
+    integer(c_int32_t), allocatable, target :: c_time_reversal(:)
 
     call it%start("psikern_symmetry_create")
     call it%take("cell", cell)
     call it%take("rotations", rotations, leading=2)
     call it%take("translations", translations)
-    if (present(time_reversal)) then
-      reverses = merge(1_c_int32_t, 0_c_int32_t, time_reversal)
-      call it%take("time_reversal", reverses)
-    else
-      call it%take_optional("time_reversal")
-    end if
+    call it%take_flags("time_reversal", time_reversal, c_time_reversal)
     call it%take("miller", miller)
-    if (it%ready()) it%status = c_symmetry_create(context%handle, it%arrays(1), it%arrays(2), &
-        it%arrays(3), it%arrays(4), it%arrays(5), symmetry%handle)
+    if (it%ready()) it%status = c_symmetry_create(context%handle, it%arrays(1), it%arrays(2), it%arrays(3), &
+        it%arrays(4), it%arrays(5), symmetry%handle)
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -73,11 +69,13 @@ contains
       end function
     end interface
     type(c_call), target :: it
+    integer(c_int32_t) :: c_spin_basis
 
     call it%start("psikern_symmetrize")
+    c_spin_basis = 0
+    if (present(spin_basis)) c_spin_basis = spin_basis
     call it%take("coefficients", coefficients)
-    if (it%ready()) it%status = c_symmetrize(context%handle, symmetry%handle, or_zero(spin_basis), &
-        it%arrays(1))
+    if (it%ready()) it%status = c_symmetrize(context%handle, symmetry%handle, c_spin_basis, it%arrays(1))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -101,7 +99,8 @@ contains
     call it%start("psikern_symmetrize_classes")
     call it%take("indices", indices)
     call it%take("x", x)
-    if (it%ready()) it%status = c_symmetrize_classes(context%handle, it%arrays(1), 1_c_int32_t, it%arrays(2))
+    if (it%ready()) it%status = c_symmetrize_classes(context%handle, it%arrays(1), 1_c_int32_t, &
+        it%arrays(2))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -133,8 +132,8 @@ contains
   end subroutine
 
   ! The same for four components; the magnetisation m of slot j counts as matmul(spin_rotations(:, :, j), m).
-  subroutine psikern_symmetrize_classes_spinor(context, indices, multiplicities, phases, spin_rotations, &
-      x0, x1, x2, x3, spin_basis, stat, errmsg)
+  subroutine psikern_symmetrize_classes_spinor(context, indices, multiplicities, phases, spin_rotations, x0, &
+      x1, x2, x3, spin_basis, stat, errmsg)
     type(psikern_context), intent(in) :: context
     type(*), intent(in), target :: indices(..), multiplicities(..), phases(..), spin_rotations(..)
     type(*), intent(inout), target :: x0(..), x1(..), x2(..), x3(..)
@@ -151,19 +150,22 @@ contains
       end function
     end interface
     type(c_call), target :: it
+    integer(c_int32_t) :: c_spin_basis
 
     call it%start("psikern_symmetrize_classes_spinor")
     call it%take("indices", indices)
     call it%take("multiplicities", multiplicities)
     call it%take("phases", phases)
     call it%take("spin_rotations", spin_rotations, leading=2)
+    c_spin_basis = 0
+    if (present(spin_basis)) c_spin_basis = spin_basis
     call it%take("x0", x0)
     call it%take("x1", x1)
     call it%take("x2", x2)
     call it%take("x3", x3)
     if (it%ready()) it%status = c_symmetrize_classes_spinor(context%handle, it%arrays(1), 1_c_int32_t, &
-        it%arrays(2), it%arrays(3), it%arrays(4), or_zero(spin_basis), it%arrays(5), it%arrays(6), &
-        it%arrays(7), it%arrays(8))
+        it%arrays(2), it%arrays(3), it%arrays(4), c_spin_basis, it%arrays(5), it%arrays(6), it%arrays(7), &
+        it%arrays(8))
     call it%finish(stat, errmsg)
   end subroutine
 end module

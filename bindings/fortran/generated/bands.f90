@@ -1,29 +1,15 @@
-! The steps of an eigensolver, on psi(G, band) or psi(G, spin, band). `gamma_origin` is the position of
-! G = 0, from 1. The rules are in psikern/c/bands.h.
+! Generated from bindings/operations.toml by `make generate`.
+! The steps of an eigensolver, on psi(G, band) or psi(G, spin, band). `gamma_origin` counts from 1.
+! The rules are in psikern/c/bands.h.
 module psikern_f_bands
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
-  use psikern_f_signatures
   use psikern_f_types
   implicit none
   private
   public :: psikern_band_dot, psikern_band_norm, psikern_band_normalize, psikern_band_axpby, &
       psikern_band_apply_kinetic, psikern_band_kinetic_energy, psikern_band_residual, &
       psikern_band_precondition_teter, psikern_band_precondition_kinetic, psikern_band_precondition_diagonal
-
-  abstract interface
-    integer(c_int32_t) function norm_of_bands(context, psi, gamma_origin, norms) bind(c)
-      import
-      type(c_ptr), value :: context, psi, norms
-      integer(c_int64_t), value :: gamma_origin
-    end function
-
-    integer(c_int32_t) function sum_over_bands(context, x, y, gamma_origin, results) bind(c)
-      import
-      type(c_ptr), value :: context, x, y, results
-      integer(c_int64_t), value :: gamma_origin
-    end function
-  end interface
 
 contains
 
@@ -35,16 +21,24 @@ contains
     integer, intent(in), optional :: gamma_origin
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(sum_over_bands), bind(c, name="psikern_band_dot") :: c_band_dot
+    interface
+      integer(c_int32_t) function c_band_dot(context, x, y, gamma_origin, results) &
+          bind(c, name="psikern_band_dot")
+        import
+        type(c_ptr), value :: context, x, y, results
+        integer(c_int64_t), value :: gamma_origin
+      end function
+    end interface
     type(c_call), target :: it
-    integer(c_int64_t) :: c_origin
+    integer(c_int64_t) :: c_gamma_origin
 
     call it%start("psikern_band_dot")
     call it%take("x", x)
     call it%take("y", y)
-    call it%take_origin(gamma_origin, c_origin)
+    call it%take_origin(gamma_origin, c_gamma_origin)
     call it%take("results", results)
-    if (it%ready()) it%status = c_band_dot(context%handle, it%arrays(1), it%arrays(2), c_origin, it%arrays(3))
+    if (it%ready()) it%status = c_band_dot(context%handle, it%arrays(1), it%arrays(2), c_gamma_origin, &
+        it%arrays(3))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -56,15 +50,22 @@ contains
     integer, intent(in), optional :: gamma_origin
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(norm_of_bands), bind(c, name="psikern_band_norm") :: c_band_norm
+    interface
+      integer(c_int32_t) function c_band_norm(context, psi, gamma_origin, norms) &
+          bind(c, name="psikern_band_norm")
+        import
+        type(c_ptr), value :: context, psi, norms
+        integer(c_int64_t), value :: gamma_origin
+      end function
+    end interface
     type(c_call), target :: it
-    integer(c_int64_t) :: c_origin
+    integer(c_int64_t) :: c_gamma_origin
 
     call it%start("psikern_band_norm")
     call it%take("psi", psi)
-    call it%take_origin(gamma_origin, c_origin)
+    call it%take_origin(gamma_origin, c_gamma_origin)
     call it%take("norms", norms)
-    if (it%ready()) it%status = c_band_norm(context%handle, it%arrays(1), c_origin, it%arrays(2))
+    if (it%ready()) it%status = c_band_norm(context%handle, it%arrays(1), c_gamma_origin, it%arrays(2))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -75,15 +76,22 @@ contains
     integer, intent(in), optional :: gamma_origin
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(norm_of_bands), bind(c, name="psikern_band_normalize") :: c_band_normalize
+    interface
+      integer(c_int32_t) function c_band_normalize(context, psi, gamma_origin, norms) &
+          bind(c, name="psikern_band_normalize")
+        import
+        type(c_ptr), value :: context, psi, norms
+        integer(c_int64_t), value :: gamma_origin
+      end function
+    end interface
     type(c_call), target :: it
-    integer(c_int64_t) :: c_origin
+    integer(c_int64_t) :: c_gamma_origin
 
     call it%start("psikern_band_normalize")
     call it%take("psi", psi)
-    call it%take_origin(gamma_origin, c_origin)
+    call it%take_origin(gamma_origin, c_gamma_origin)
     call it%take("norms", norms)
-    if (it%ready()) it%status = c_band_normalize(context%handle, it%arrays(1), c_origin, it%arrays(2))
+    if (it%ready()) it%status = c_band_normalize(context%handle, it%arrays(1), c_gamma_origin, it%arrays(2))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -94,7 +102,13 @@ contains
     type(*), intent(inout), target :: y(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(four_pointers), bind(c, name="psikern_band_axpby") :: c_band_axpby
+    interface
+      integer(c_int32_t) function c_band_axpby(context, alpha, x, beta, y) &
+          bind(c, name="psikern_band_axpby")
+        import
+        type(c_ptr), value :: context, alpha, x, beta, y
+      end function
+    end interface
     type(c_call), target :: it
 
     call it%start("psikern_band_axpby")
@@ -143,23 +157,30 @@ contains
     integer, intent(in), optional :: gamma_origin
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(sum_over_bands), bind(c, name="psikern_band_kinetic_energy") :: c_band_kinetic_energy
+    interface
+      integer(c_int32_t) function c_band_kinetic_energy(context, kinetic, psi, gamma_origin, energies) &
+          bind(c, name="psikern_band_kinetic_energy")
+        import
+        type(c_ptr), value :: context, kinetic, psi, energies
+        integer(c_int64_t), value :: gamma_origin
+      end function
+    end interface
     type(c_call), target :: it
-    integer(c_int64_t) :: c_origin
+    integer(c_int64_t) :: c_gamma_origin
 
     call it%start("psikern_band_kinetic_energy")
     call it%take("kinetic", kinetic)
     call it%take("psi", psi)
-    call it%take_origin(gamma_origin, c_origin)
+    call it%take_origin(gamma_origin, c_gamma_origin)
     call it%take("energies", energies)
-    if (it%ready()) it%status = c_band_kinetic_energy(context%handle, it%arrays(1), it%arrays(2), c_origin, &
-        it%arrays(3))
+    if (it%ready()) it%status = c_band_kinetic_energy(context%handle, it%arrays(1), it%arrays(2), &
+        c_gamma_origin, it%arrays(3))
     call it%finish(stat, errmsg)
   end subroutine
 
   ! residuals(:, b) = hpsi(:, b) - energies(b) * spsi(:, b), and their norms.
-  subroutine psikern_band_residual(context, hpsi, spsi, energies, residuals, norms, gamma_origin, &
-      stat, errmsg)
+  subroutine psikern_band_residual(context, hpsi, spsi, energies, residuals, norms, gamma_origin, stat, &
+      errmsg)
     type(psikern_context), intent(in) :: context
     type(*), intent(in), target :: hpsi(..), spsi(..), energies(..)
     type(*), intent(inout), target :: residuals(..), norms(..)
@@ -175,17 +196,17 @@ contains
       end function
     end interface
     type(c_call), target :: it
-    integer(c_int64_t) :: c_origin
+    integer(c_int64_t) :: c_gamma_origin
 
     call it%start("psikern_band_residual")
     call it%take("hpsi", hpsi)
     call it%take("spsi", spsi)
     call it%take("energies", energies)
-    call it%take_origin(gamma_origin, c_origin)
+    call it%take_origin(gamma_origin, c_gamma_origin)
     call it%take("residuals", residuals)
     call it%take("norms", norms)
     if (it%ready()) it%status = c_band_residual(context%handle, it%arrays(1), it%arrays(2), it%arrays(3), &
-        c_origin, it%arrays(4), it%arrays(5))
+        c_gamma_origin, it%arrays(4), it%arrays(5))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -196,7 +217,13 @@ contains
     type(*), intent(in), target :: kinetic(..), energies(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(three_pointers), bind(c, name="psikern_band_precondition_teter") :: c_band_precondition_teter
+    interface
+      integer(c_int32_t) function c_band_precondition_teter(context, residuals, kinetic, energies) &
+          bind(c, name="psikern_band_precondition_teter")
+        import
+        type(c_ptr), value :: context, residuals, kinetic, energies
+      end function
+    end interface
     type(c_call), target :: it
 
     call it%start("psikern_band_precondition_teter")
@@ -215,8 +242,13 @@ contains
     type(*), intent(in), target :: kinetic(..), energies(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(three_pointers), bind(c, name="psikern_band_precondition_kinetic") :: &
-        c_band_precondition_kinetic
+    interface
+      integer(c_int32_t) function c_band_precondition_kinetic(context, residuals, kinetic, energies) &
+          bind(c, name="psikern_band_precondition_kinetic")
+        import
+        type(c_ptr), value :: context, residuals, kinetic, energies
+      end function
+    end interface
     type(c_call), target :: it
 
     call it%start("psikern_band_precondition_kinetic")
@@ -229,16 +261,21 @@ contains
   end subroutine
 
   ! Divides by a smoothed max(1, h_diagonal - energies(b) * s_diagonal). A diagonal is (G) or (G, spin).
-  subroutine psikern_band_precondition_diagonal(context, residuals, h_diagonal, energies, s_diagonal, &
-      stat, errmsg)
+  subroutine psikern_band_precondition_diagonal(context, residuals, h_diagonal, energies, s_diagonal, stat, &
+      errmsg)
     type(psikern_context), intent(in) :: context
     type(*), intent(inout), target :: residuals(..)
     type(*), intent(in), target :: h_diagonal(..), energies(..)
     type(*), intent(in), optional, target :: s_diagonal(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(four_pointers), bind(c, name="psikern_band_precondition_diagonal") :: &
-        c_band_precondition_diagonal
+    interface
+      integer(c_int32_t) function c_band_precondition_diagonal(context, residuals, h_diagonal, s_diagonal, &
+          energies) bind(c, name="psikern_band_precondition_diagonal")
+        import
+        type(c_ptr), value :: context, residuals, h_diagonal, s_diagonal, energies
+      end function
+    end interface
     type(c_call), target :: it
 
     call it%start("psikern_band_precondition_diagonal")

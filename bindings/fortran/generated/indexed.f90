@@ -1,29 +1,14 @@
-! Scatter-add and gather-add on x(place) or x(place, band), with indices from 1. The rules are in
-! psikern/c/indexed.h.
+! Generated from bindings/operations.toml by `make generate`.
+! Scatter-add and gather-add on x(place) or x(place, band), with indices from 1.
+! The rules are in psikern/c/indexed.h.
 module psikern_f_indexed
   use, intrinsic :: iso_c_binding
   use psikern_f_arguments
-  use psikern_f_signatures
   use psikern_f_types
   implicit none
   private
   public :: psikern_index_map_create, psikern_index_map_destroy, psikern_scatter_add, psikern_gather_add, &
       psikern_scatter_add_unchecked, psikern_gather_add_unchecked
-
-  abstract interface
-    integer(c_int32_t) function through_map(context, index_map, alpha, x, weights, y) bind(c)
-      import
-      type(c_ptr), value :: context, index_map, x, weights, y
-      type(c_scalar), value :: alpha
-    end function
-
-    integer(c_int32_t) function through_indices(context, indices, base, alpha, x, weights, y) bind(c)
-      import
-      type(c_ptr), value :: context, indices, x, weights, y
-      integer(c_int32_t), value :: base
-      type(c_scalar), value :: alpha
-    end function
-  end interface
 
 contains
 
@@ -72,7 +57,14 @@ contains
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(through_map), bind(c, name="psikern_scatter_add") :: c_scatter_add
+    interface
+      integer(c_int32_t) function c_scatter_add(context, index_map, alpha, x, weights, y) &
+          bind(c, name="psikern_scatter_add")
+        import
+        type(c_ptr), value :: context, index_map, x, weights, y
+        type(c_scalar), value :: alpha
+      end function
+    end interface
     type(c_call), target :: it
     type(c_scalar) :: c_alpha
 
@@ -95,7 +87,14 @@ contains
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(through_map), bind(c, name="psikern_gather_add") :: c_gather_add
+    interface
+      integer(c_int32_t) function c_gather_add(context, index_map, alpha, x, weights, y) &
+          bind(c, name="psikern_gather_add")
+        import
+        type(c_ptr), value :: context, index_map, x, weights, y
+        type(c_scalar), value :: alpha
+      end function
+    end interface
     type(c_call), target :: it
     type(c_scalar) :: c_alpha
 
@@ -117,7 +116,15 @@ contains
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(through_indices), bind(c, name="psikern_scatter_add_unchecked") :: c_scatter_add_unchecked
+    interface
+      integer(c_int32_t) function c_scatter_add_unchecked(context, indices, base, alpha, x, weights, y) &
+          bind(c, name="psikern_scatter_add_unchecked")
+        import
+        type(c_ptr), value :: context, indices, x, weights, y
+        integer(c_int32_t), value :: base
+        type(c_scalar), value :: alpha
+      end function
+    end interface
     type(c_call), target :: it
     type(c_scalar) :: c_alpha
 
@@ -127,8 +134,8 @@ contains
     call it%take("x", x)
     call it%take_optional("weights", weights)
     call it%take("y", y)
-    if (it%ready()) it%status = c_scatter_add_unchecked(context%handle, it%arrays(1), 1_c_int32_t, &
-        c_alpha, it%arrays(2), it%arrays(3), it%arrays(4))
+    if (it%ready()) it%status = c_scatter_add_unchecked(context%handle, it%arrays(1), 1_c_int32_t, c_alpha, &
+        it%arrays(2), it%arrays(3), it%arrays(4))
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -140,7 +147,15 @@ contains
     type(*), intent(in), optional, target :: weights(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    procedure(through_indices), bind(c, name="psikern_gather_add_unchecked") :: c_gather_add_unchecked
+    interface
+      integer(c_int32_t) function c_gather_add_unchecked(context, indices, base, alpha, x, weights, y) &
+          bind(c, name="psikern_gather_add_unchecked")
+        import
+        type(c_ptr), value :: context, indices, x, weights, y
+        integer(c_int32_t), value :: base
+        type(c_scalar), value :: alpha
+      end function
+    end interface
     type(c_call), target :: it
     type(c_scalar) :: c_alpha
 

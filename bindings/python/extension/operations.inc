@@ -1,0 +1,92 @@
+// Generated from bindings/operations.toml by `make generate`.
+
+void add_operations() {
+  add("to_grid", "to_grid", psikern_to_grid, {"sphere", "psi", {"out", Parameter::written}});
+  add("to_sphere", "to_sphere", psikern_to_sphere, {"sphere", "field", {"out", Parameter::written}});
+  add("accumulate_density", "accumulate_density", psikern_accumulate_density,
+      {"sphere", "psi", "weights", {"rho", Parameter::written}});
+  add("accumulate_pair_density", "accumulate_pair_density", psikern_accumulate_pair_density,
+      {"sphere_a", "psi_a", "sphere_b", "psi_b", "weights", {"rho", Parameter::written}});
+  add("apply_potential", "apply_potential", psikern_apply_potential,
+      {"sphere", "v", {"kinetic", Parameter::optional}, "psi", "beta", {"out_sphere", Parameter::optional},
+       {"out", Parameter::written}});
+  add("accumulate_grid_density", "accumulate_grid_density", psikern_accumulate_grid_density,
+      {"psi", {"weights", Parameter::optional}, "factor", {"rho", Parameter::written}});
+  add("accumulate_grid_off_diagonal", "accumulate_grid_off_diagonal", psikern_accumulate_grid_off_diagonal,
+      {"up", "down", {"weights", Parameter::optional}, "re_factor", "im_factor", {"p", Parameter::written},
+       {"q", Parameter::written}});
+  add("accumulate_grid_off_diagonal_complex", "accumulate_grid_off_diagonal_complex",
+      psikern_accumulate_grid_off_diagonal_complex,
+      {"up", "down", {"weights", Parameter::optional}, "re_factor", "im_factor", {"pq", Parameter::written}});
+  add("accumulate_grid_spinor_density", "accumulate_grid_spinor_density",
+      psikern_accumulate_grid_spinor_density,
+      {"psi", {"weights", Parameter::optional}, "factor", {"rho", Parameter::written}});
+  add("symmetrize", "symmetrize", psikern_symmetrize,
+      {"symmetry", "spin_basis", {"coefficients", Parameter::written}});
+  add("symmetrize_classes", "symmetrize_classes", psikern_symmetrize_classes,
+      {{"indices", Parameter::indices}, "base", {"x", Parameter::written}});
+  add("symmetrize_classes_phased", "symmetrize_classes_phased", psikern_symmetrize_classes_phased,
+      {{"indices", Parameter::indices}, "base", {"multiplicities", Parameter::indices}, "phases",
+       {"x", Parameter::written}});
+  add("symmetrize_classes_spinor", "symmetrize_classes_spinor", psikern_symmetrize_classes_spinor,
+      {{"indices", Parameter::indices}, "base", {"multiplicities", Parameter::indices}, "phases",
+       "spin_rotations", "spin_basis", {"x0", Parameter::written}, {"x1", Parameter::written},
+       {"x2", Parameter::written}, {"x3", Parameter::written}});
+  add("fill", "fill", psikern_fill, {{"x", Parameter::written}, "value"});
+  add("copy", "copy", psikern_copy, {"x", {"out", Parameter::written}});
+  add("scale", "scale", psikern_scale, {{"x", Parameter::written}, "factor"});
+  add("scale_rows", "scale_rows", psikern_scale_rows, {{"a", Parameter::written}, "v"});
+  add("scale_columns", "scale_columns", psikern_scale_columns, {{"a", Parameter::written}, "v"});
+  add("get_diagonals", "get_diagonals", psikern_get_diagonals, {"matrices", {"out", Parameter::written}});
+  add("add_to_diagonals", "add_to_diagonals", psikern_add_to_diagonals,
+      {"diagonals", {"matrices", Parameter::written}});
+  add("multiply", "multiply", psikern_multiply, {"x", "y", {"out", Parameter::written}});
+  add("divide", "divide", psikern_divide, {"x", "y", {"out", Parameter::written}});
+  add("linear_combination", "linear_combination", psikern_linear_combination,
+      {"a", "x", "b", "y", {"out", Parameter::written}});
+  add("axpy", "axpy", psikern_axpy, {"alpha", "x", {"y", Parameter::written}});
+  add("axpby", "axpby", psikern_axpby, {"alpha", "x", "beta", {"y", Parameter::written}});
+  add("min_max", "min_max", psikern_min_max, {"x", {"out", Parameter::written}});
+  add("min_max_to_host", "min_max", psikern_min_max_to_host, {"x"});
+  add("clamp_min_max", "clamp_min_max", psikern_clamp_min_max,
+      {{"x", Parameter::written}, "lower", "upper", {"out", Parameter::written}});
+  add("clamp_min_max_to_host", "clamp_min_max", psikern_clamp_min_max_to_host,
+      {{"x", Parameter::written}, "lower", "upper"});
+  add("sum", "sum", psikern_sum, {"x", {"out", Parameter::written}});
+  add("sum_to_host", "sum", psikern_sum_to_host, {"x"});
+  add("dot", "dot", psikern_dot, {"x", "y", {"out", Parameter::written}});
+  add("dot_to_host", "dot", psikern_dot_to_host, {"x", "y"});
+  add("dotc", "dotc", psikern_dotc, {"x", "y", {"out", Parameter::written}});
+  add("dotc_to_host", "dotc", psikern_dotc_to_host, {"x", "y"});
+  add("norm", "norm", psikern_norm, {"x", {"out", Parameter::written}});
+  add("norm_to_host", "norm", psikern_norm_to_host, {"x"});
+  add("band_dot", "band_dot", psikern_band_dot, {"x", "y", "gamma_origin", {"out", Parameter::written}});
+  add("band_norm", "band_norm", psikern_band_norm, {"psi", "gamma_origin", {"out", Parameter::written}});
+  add("band_normalize", "band_normalize", psikern_band_normalize,
+      {{"psi", Parameter::written}, "gamma_origin", {"norms", Parameter::written}});
+  add("band_axpby", "band_axpby", psikern_band_axpby, {"alpha", "x", "beta", {"y", Parameter::written}});
+  add("band_apply_kinetic", "band_apply_kinetic", psikern_band_apply_kinetic,
+      {"kinetic", "psi", "beta", {"out", Parameter::written}});
+  add("band_kinetic_energy", "band_kinetic_energy", psikern_band_kinetic_energy,
+      {"kinetic", "psi", "gamma_origin", {"out", Parameter::written}});
+  add("band_residual", "band_residual", psikern_band_residual,
+      {"hpsi", "spsi", "energies", "gamma_origin", {"out", Parameter::written},
+       {"norms", Parameter::written}});
+  add("band_precondition_teter", "band_precondition_teter", psikern_band_precondition_teter,
+      {{"residuals", Parameter::written}, "kinetic", "energies"});
+  add("band_precondition_kinetic", "band_precondition_kinetic", psikern_band_precondition_kinetic,
+      {{"residuals", Parameter::written}, "kinetic", "energies"});
+  add("band_precondition_diagonal", "band_precondition_diagonal", psikern_band_precondition_diagonal,
+      {{"residuals", Parameter::written}, "h_diagonal", {"s_diagonal", Parameter::optional}, "energies"});
+  add("scatter_add", "scatter_add", psikern_scatter_add,
+      {"index_map", "alpha", "x", {"weights", Parameter::optional}, {"y", Parameter::written}});
+  add("gather_add", "gather_add", psikern_gather_add,
+      {"index_map", "alpha", "x", {"weights", Parameter::optional}, {"y", Parameter::written}});
+  add("scatter_add_unchecked", "scatter_add_unchecked", psikern_scatter_add_unchecked,
+      {{"indices", Parameter::indices}, "base", "alpha", "x", {"weights", Parameter::optional},
+       {"y", Parameter::written}});
+  add("gather_add_unchecked", "gather_add_unchecked", psikern_gather_add_unchecked,
+      {{"indices", Parameter::indices}, "base", "alpha", "x", {"weights", Parameter::optional},
+       {"y", Parameter::written}});
+  add("gemm", "gemm", psikern_gemm, {"alpha", "a", "b", "beta", {"out", Parameter::written}});
+}
