@@ -47,16 +47,12 @@ struct Formula {
     T& z = static_cast<T*>(p.z)[i];
     const R& e = static_cast<const R*>(p.per_row)[row];
     const R& t = static_cast<const R*>(p.per_column)[column];
-    if constexpr (op == Op::fill && IsComplex) z = pair(R{alpha});
-    if constexpr (op == Op::fill && !IsComplex) z = R{alpha};
-    if constexpr (op == Op::convert) convert(x, p.z, i);
-    if constexpr (op == Op::scale) z = R{alpha} * z;
+#define BENCH_FORMULA(name, streams, arguments, formula) \
+  if constexpr (op == Op::name) (formula);
+    BENCH_VECTOR_MAPS(BENCH_FORMULA)
+#undef BENCH_FORMULA
     if constexpr (op == Op::scale_rows) z = e * z;
     if constexpr (op == Op::scale_columns) z = t * z;
-    if constexpr (op == Op::multiply) z = x * y;
-    if constexpr (op == Op::divide) z = x / y;
-    if constexpr (op == Op::axpy) z = z + R{alpha} * x;
-    if constexpr (op == Op::linear_combination) z = R{alpha} * x + R{beta} * y;
     if constexpr (op == Op::band_axpby) z = e * x + e * z;
     if constexpr (op == Op::apply_kinetic) z = t * x + R{beta} * z;
     if constexpr (op == Op::teter) z = teter(t / e) * z;
@@ -101,6 +97,14 @@ struct Formula {
   }
 
  private:
+  static BENCH_FN T element(R a) {
+    if constexpr (IsComplex) {
+      return pair(a);
+    } else {
+      return a;
+    }
+  }
+
   static BENCH_FN void convert(T x, void* out, Index i) {
     using Other = std::conditional_t<std::is_same_v<R, float>, double, float>;
     if constexpr (IsComplex) {

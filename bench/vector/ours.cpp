@@ -18,7 +18,7 @@ struct Call {
         op(p.op),
         x(array(p.x, p.single, p.complex, {p.rows, p.columns})),
         y(array(p.y, p.single, p.complex, {p.rows, p.columns})),
-        z(array(p.z, p.single != (op == Op::convert), p.complex, {p.rows, p.columns})),
+        z(array(p.z, p.single != (op == Op::copy), p.complex, {p.rows, p.columns})),
         per_row(array(p.per_row, p.single, false, p.rows)),
         per_column(array(p.per_column, p.single, false, p.columns)),
         sums(array(p.results, p.single, p.complex, p.rows)),
@@ -26,24 +26,15 @@ struct Call {
 
   void operator()() const {
     switch (op) {
-      case Op::fill:
-        return psikern::fill(ctx, z, alpha);
-      case Op::convert:
-        return psikern::copy(ctx, x, z);
-      case Op::scale:
-        return psikern::scale(ctx, z, alpha);
+#define BENCH_AFTER_CONTEXT(...) ctx, __VA_ARGS__
+#define BENCH_CASE(name, streams, arguments, formula) \
+  case Op::name:                                      \
+    return psikern::name(BENCH_AFTER_CONTEXT arguments);
+      BENCH_VECTOR_MAPS(BENCH_CASE)
       case Op::scale_rows:
         return psikern::scale_rows(ctx, z, per_row);
       case Op::scale_columns:
         return psikern::scale_columns(ctx, z, per_column);
-      case Op::multiply:
-        return psikern::multiply(ctx, x, y, z);
-      case Op::divide:
-        return psikern::divide(ctx, x, y, z);
-      case Op::axpy:
-        return psikern::axpy(ctx, alpha, x, z);
-      case Op::linear_combination:
-        return psikern::linear_combination(ctx, alpha, x, beta, y, z);
       case Op::band_axpby:
         return psikern::band_axpby(ctx, per_row, x, per_row, z);
       case Op::apply_kinetic:

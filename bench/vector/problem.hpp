@@ -5,20 +5,18 @@
 
 #include "psikern/context.hpp"
 #include "random.hpp"
+#include "vector/maps.hpp"
 
 namespace bench::vector {
 
 // The reductions come last.
+// clang-format off
 enum class Op {
-  fill,
-  convert,
-  scale,
+#define BENCH_VALUE(name, streams, arguments, formula) name,
+  BENCH_VECTOR_MAPS(BENCH_VALUE)
+#undef BENCH_VALUE
   scale_rows,
   scale_columns,
-  multiply,
-  divide,
-  axpy,
-  linear_combination,
   band_axpby,
   apply_kinetic,
   teter,
@@ -35,6 +33,7 @@ enum class Op {
   kinetic_energy,
   residual
 };
+// clang-format on
 
 constexpr int op_count = static_cast<int>(Op::residual) + 1;
 

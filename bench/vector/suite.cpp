@@ -16,13 +16,8 @@ struct Entry {
   int streams;  // arrays read or written, once each
 };
 
-constexpr Entry vector_maps[] = {{Op::fill, "fill", 1},
-                                 {Op::convert, "copy", 0},
-                                 {Op::scale, "scale", 2},
-                                 {Op::multiply, "multiply", 3},
-                                 {Op::divide, "divide", 3},
-                                 {Op::axpy, "axpy", 3},
-                                 {Op::linear_combination, "linear_combination", 3}};
+#define BENCH_ENTRY(name, streams, arguments, formula) {Op::name, #name, streams},
+constexpr Entry vector_maps[] = {BENCH_VECTOR_MAPS(BENCH_ENTRY)};
 constexpr Entry matrix_maps[] = {{Op::scale_rows, "scale_rows", 2}, {Op::scale_columns, "scale_columns", 2}};
 constexpr Entry reductions[] = {{Op::min_max, "min_max", 1},
                                 {Op::clamp_min_max, "clamp_min_max", 1},
@@ -67,7 +62,7 @@ class Arrays {
     const Index count = reals_ / (complex ? 2 : 1);
     // A copy to double precision needs twice the room.
     for (const Entry& entry : vector_maps)
-      large("elementwise", entry, "", complex, 1, entry.op == Op::convert && single ? count / 2 : count);
+      large("elementwise", entry, "", complex, 1, entry.op == Op::copy && single ? count / 2 : count);
     for (const Entry& entry : matrix_maps)
       large("elementwise", entry, "", complex, count / matrix_columns, matrix_columns);
     for (const Entry& entry : reductions) {
@@ -155,7 +150,7 @@ class Arrays {
     if (!harness_->wants(group, name)) return;
     Case subject = checked_case(group, name, problem(entry.op, complex, rows, columns), harness_->threads());
     const std::size_t bytes_per_real =
-        entry.op == Op::convert ? sizeof(float) + sizeof(double) : entry.streams * sizeof(R);
+        entry.op == Op::copy ? sizeof(float) + sizeof(double) : entry.streams * sizeof(R);
     subject.bytes = static_cast<double>(rows * columns * (complex ? 2 : 1) * bytes_per_real);
     harness_->measure(subject);
   }
@@ -181,7 +176,7 @@ class Arrays {
     };
     check(subject.ours);
     if (subject.baselines.size() > 1) check(subject.baselines[1].work);
-    subject.tolerance = single ? 1e-4 : p.op == Op::convert ? 0 : 1e-11;
+    subject.tolerance = single ? 1e-4 : p.op == Op::copy ? 0 : 1e-11;
     return subject;
   }
 
@@ -202,7 +197,7 @@ class Arrays {
     Outcome result;
     const Index window = std::min<Index>(reals, 8192);
     for (const Index first : {Index{0}, (reals - window) / 2, reals - window}) {
-      if (single != (p.op == Op::convert)) {
+      if (single != (p.op == Op::copy)) {
         append(static_cast<float*>(p.z) + first, window, result.z);
       } else {
         append(static_cast<double*>(p.z) + first, window, result.z);
