@@ -1,5 +1,7 @@
 """What is peculiar to each kind of array."""
 
+import ctypes
+
 import numpy as np
 import pytest
 
@@ -43,6 +45,25 @@ class OldProducer(Producer):
 class CopyingProducer(Producer):
     def __dlpack__(self, **options):
         return self.array.__dlpack__(copy=True, **options)
+
+
+class ManagedProducer(Producer):
+    """Calls its array managed memory of device 0, as CuPy before 13.4 does on every GPU."""
+
+    def __dlpack__(self, **options):
+        capsule = self.array.__dlpack__()
+        address_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
+        tensor = address_in(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, b"dltensor")
+        ctypes.c_int32.from_address(tensor + 8).value = 13  # device.device_type = kDLCUDAManaged
+        return capsule
+
+
+@pytest.mark.parametrize(("answer", "device"), [(3, 3), (-1, 0)])
+def test_managed_memory_is_on_the_device_that_cuda_names(monkeypatch, answer, device):
+    x = np.ones(2)
+    monkeypatch.setattr("psikern._managed.device_of", {x.ctypes.data: answer}.__getitem__)
+    with pytest.raises(ValueError, match=f"y is on the CPU, but x is on CUDA device {device}"):
+        psikern.axpy(ManagedProducer(x), np.ones(2))
 
 
 @pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="NumPy has no DLPack 1 yet")

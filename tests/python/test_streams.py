@@ -7,6 +7,7 @@ import pytest
 
 import psikern
 from backends import load, need
+from psikern import _managed
 
 DELAY = 200_000_000  # clock cycles: a tenth of a second
 
@@ -201,6 +202,14 @@ def test_managed_memory_is_on_its_gpu():
     managed = cupy.ndarray(4, float, cupy.cuda.malloc_managed(32))
     psikern.copy(cupy.arange(4.0), out=managed)
     assert psikern.multiply(managed, managed).tolist() == [0, 1, 4, 9]
+
+
+def test_cuda_says_which_gpu_managed_memory_is_on():
+    cupy = need("cupy", gpu=True)
+    for device in range(psikern.cuda_device_count()):
+        with cupy.cuda.Device(device):
+            memory = cupy.cuda.malloc_managed(32)
+        assert _managed.device_of(memory.ptr + 8) == device
 
 
 def test_cupy_strides():

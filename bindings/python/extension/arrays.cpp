@@ -8,7 +8,8 @@ namespace psk::python {
 namespace {
 
 // Never released: the module cannot be unloaded.
-nb::handle ndarray_type, conjugated_type, frameworks, array_struct_name, export_name;
+nb::handle ndarray_type, conjugated_type, frameworks, array_struct_name, export_name, dlpack_name,
+    is_conj_name;
 
 // NumPy's PyArrayInterface. It is quicker to get than a DLPack capsule, and covers every dtype.
 struct ArrayInterface {
@@ -32,6 +33,13 @@ struct VersionedTensor {
 
 [[noreturn]] void refuse_dtype(nb::handle array, const char* reason) {
   throw Unusable(PyExc_TypeError, "has type " + dtype_name_of(array) + ", " + reason);
+}
+
+// In a handler of `error`, which a framework has raised.
+[[noreturn]] void rethrow_as_unusable(const nb::python_error& error) {
+  if (!error.matches(PyExc_Exception)) throw;
+  throw Unusable(error.matches(PyExc_TypeError) ? PyExc_TypeError : PyExc_ValueError,
+                 std::string("cannot be used: ") + nb::str(error.value()).c_str());
 }
 
 // `kind` is as in NumPy: f, c and i for real, complex and signed numbers.
@@ -92,14 +100,23 @@ void describe_ndarray(nb::handle array, psikern_array& descriptor) {
   }
 }
 
-psikern_device device_of(nb::dlpack::device device) {
+// An empty array may have no address to ask about.
+int32_t device_of_managed(const void* data) try {
+  const nb::object ask = nb::module_::import_("psikern._managed").attr("device_of");
+  return std::max(nb::cast<int32_t>(ask(reinterpret_cast<uintptr_t>(data))), 0);
+} catch (const nb::python_error& error) {
+  rethrow_as_unusable(error);
+}
+
+psikern_device device_of(nb::dlpack::device device, const void* data) {
   switch (device.device_type) {
     case nb::device::cpu::value:
     case nb::device::cuda_host::value:
       return {PSIKERN_DEVICE_CPU, 0};
     case nb::device::cuda::value:
-    case nb::device::cuda_managed::value:
       return {PSIKERN_DEVICE_CUDA, device.device_id};
+    case nb::device::cuda_managed::value:
+      return {PSIKERN_DEVICE_CUDA, device.device_id != 0 ? device.device_id : device_of_managed(data)};
     default:
       throw Unusable(PyExc_ValueError, "is on a device of DLPack type " + std::to_string(device.device_type) +
                                            ", which is neither the CPU nor a CUDA device");
@@ -139,8 +156,10 @@ void describe_export(nb::handle array, const nb::tuple& exported, psikern_array&
   const int bits = tensor.dtype.bits * tensor.dtype.lanes;
   descriptor.data = static_cast<char*>(tensor.data) + tensor.byte_offset;
   descriptor.dtype = element_type(array, kind_of(tensor.dtype), bits % 8 == 0 ? bits / 8 : 0);
-  descriptor.flags = (exported[1].is(Py_True) ? PSIKERN_CONJUGATED : 0) | (writeable ? 0 : PSIKERN_READ_ONLY);
-  descriptor.device = device_of(tensor.device);
+  const bool conjugated =
+      exported[1].is(Py_True) && kind_of(tensor.dtype) == 'c' && array.attr(is_conj_name)().is(Py_True);
+  descriptor.flags = (conjugated ? PSIKERN_CONJUGATED : 0) | (writeable ? 0 : PSIKERN_READ_ONLY);
+  descriptor.device = device_of(tensor.device, descriptor.data);
   set_shape(descriptor, tensor.ndim, tensor.shape);
   int64_t dense = 1;
   for (int axis = tensor.ndim - 1; axis >= 0; dense *= tensor.shape[axis--]) {
@@ -151,12 +170,22 @@ void describe_export(nb::handle array, const nb::tuple& exported, psikern_array&
   }
 }
 
-nb::tuple export_from(nb::handle framework, nb::handle array, bool written) try {
-  return nb::borrow<nb::tuple>(framework.attr(export_name)(array, nb::handle(written ? Py_True : Py_False)));
+void require_memory(nb::handle framework, nb::handle array, const psikern_array& descriptor) try {
+  constexpr uintptr_t largest_offset = uintptr_t{1} << 40;
+  if (reinterpret_cast<uintptr_t>(descriptor.data) > largest_offset) return;
+  if (std::count(descriptor.extents, descriptor.extents + descriptor.rank, 0) > 0) return;
+  if (descriptor.data == nullptr || !framework.attr("has_memory")(array).is(Py_True)) {
+    throw Unusable(PyExc_ValueError, "cannot be used: it has no memory of its own");
+  }
 } catch (const nb::python_error& error) {
-  if (!error.matches(PyExc_Exception)) throw;
-  throw Unusable(error.matches(PyExc_TypeError) ? PyExc_TypeError : PyExc_ValueError,
-                 std::string("cannot be used: ") + nb::str(error.value()).c_str());
+  rethrow_as_unusable(error);
+}
+
+nb::tuple export_from(nb::handle framework, nb::handle array, bool written, bool first) try {
+  const auto truth = [](bool value) { return nb::handle(value ? Py_True : Py_False); };
+  return nb::borrow<nb::tuple>(framework.attr(export_name)(array, truth(written), truth(first)));
+} catch (const nb::python_error& error) {
+  rethrow_as_unusable(error);
 }
 
 }  // namespace
@@ -169,23 +198,33 @@ void import_frameworks() {
   frameworks = kept(module.attr("frameworks"));
   array_struct_name = PyUnicode_InternFromString("__array_struct__");
   export_name = PyUnicode_InternFromString("export");
+  dlpack_name = PyUnicode_InternFromString("__dlpack__");
+  is_conj_name = PyUnicode_InternFromString("is_conj");
 }
 
-Loan borrow(nb::handle array, bool written, psikern_array& descriptor) {
+Loan borrow(nb::handle array, bool written, psikern_array& descriptor, nb::handle seen) {
   descriptor.reserved = 0;
   if (array.type().is(ndarray_type)) {
     describe_ndarray(array, descriptor);
     return {};
   }
   if (array.type().is(conjugated_type)) {
-    Loan loan = borrow(array.attr("array"), written, descriptor);
+    Loan loan = borrow(array.attr("array"), written, descriptor, seen);
     descriptor.flags ^= PSIKERN_CONJUGATED;
     return loan;
   }
   nb::object framework = frameworks[array.type()];
-  nb::tuple exported = export_from(framework, array, written);
+  nb::tuple exported = export_from(framework, array, written, !framework.is(seen));
   describe_export(array, exported, descriptor);
+  require_memory(framework, array, descriptor);
   return {std::move(exported), std::move(framework)};
+}
+
+void require_constant(nb::handle number) try {
+  if (PyLong_CheckExact(number.ptr()) || PyComplex_CheckExact(number.ptr())) return;
+  if (nb::hasattr(number, dlpack_name)) frameworks[number.type()].attr("require_constant")(number);
+} catch (const nb::python_error& error) {
+  rethrow_as_unusable(error);
 }
 
 std::string type_name_of(nb::handle object) { return nb::str(object.type().attr("__name__")).c_str(); }

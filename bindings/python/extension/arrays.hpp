@@ -28,7 +28,11 @@ struct Loan {
 void import_frameworks();
 
 // Elements that the library has no type for are described by their size. Throws Unusable.
-Loan borrow(nb::handle array, bool written, psikern_array& descriptor);
+// `seen` is a framework that has lent an array to this call already, and so has checked its own state.
+Loan borrow(nb::handle array, bool written, psikern_array& descriptor, nb::handle seen = {});
+
+// Throws Unusable for an array in the place of a number, if its framework traces or differentiates it.
+void require_constant(nb::handle number);
 
 std::string type_name_of(nb::handle object);
 std::string dtype_name_of(nb::handle array);

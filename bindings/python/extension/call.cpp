@@ -99,7 +99,7 @@ const psikern_array* Call::array(nb::handle object, const Parameter& parameter, 
   if ((parameter.usage & Parameter::optional) != 0 && object.is_none()) return nullptr;
   const bool written = (parameter.usage & Parameter::written) != 0;
   try {
-    Loan loan = borrow(object, written, descriptor);
+    Loan loan = borrow(object, written, descriptor, last_framework_);
     if (const char* expected = expected_types(descriptor.dtype, parameter.usage)) {
       throw Unusable(PyExc_TypeError, "has type " + dtype_name_of(object) + ", expected " + expected);
     }
@@ -112,7 +112,9 @@ const psikern_array* Call::array(nb::handle object, const Parameter& parameter, 
 }
 
 void Call::keep(Loan loan, bool written) {
+  if (loans_.empty()) loans_.reserve(8);
   loans_.push_back(std::move(loan.memory));
+  last_framework_ = loan.framework;
   if (device_.type != PSIKERN_DEVICE_CUDA) return;
   auto known = std::find_if(gpu_frameworks_.begin(), gpu_frameworks_.end(),
                             [&](const nb::object& framework) { return framework.is(loan.framework); });
@@ -135,6 +137,11 @@ const Plan* Call::plan(nb::handle object, const Parameter& parameter, const char
 
 psikern_scalar Call::scalar(nb::handle object, const char* name) const {
   if (PyFloat_CheckExact(object.ptr())) return {PyFloat_AS_DOUBLE(object.ptr()), 0};
+  try {
+    require_constant(object);
+  } catch (const Unusable& unusable) {
+    refuse(unusable.type, std::string(name) + " " + unusable.what());
+  }
   const Py_complex value = PyComplex_AsCComplex(object.ptr());
   if (value.real == -1 && PyErr_Occurred()) {
     const nb::python_error cause;

@@ -63,6 +63,7 @@ class Call {
   psikern_device device_ = {PSIKERN_DEVICE_CPU, 0};
   std::string placed_by_;
   std::vector<nb::object> loans_;
+  nb::object last_framework_;
   std::vector<nb::object> gpu_frameworks_;  // that of an output first
 };
 

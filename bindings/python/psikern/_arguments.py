@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from psikern import _core
+from psikern._frameworks import frameworks
 
 T = TypeVar("T")
 
@@ -60,6 +61,7 @@ def host_table(
     if isinstance(values, np.ma.MaskedArray):
         raise TypeError(f"{function}: {name} is a masked array, and the mask would be ignored")
     try:
+        frameworks[type(values)].require_constant(values)
         given = np.asarray(values)
     except (TypeError, ValueError, RuntimeError) as error:
         raise TypeError(f"{function}: {name} must be a list or an array on the host: {error}") from error

@@ -4,9 +4,9 @@ A framework is looked up in sys.modules when its first array is seen; none is im
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import Any, Literal, Protocol, TypeVar, get_args
+from typing import Any, Literal, Protocol, TypeVar, cast, get_args
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -23,9 +23,10 @@ class Array(Protocol):
 
 
 A = TypeVar("A", bound=Array)
+T = TypeVar("T")
 
-# A DLPack capsule or a numpy.ndarray; whether it stands for its conjugate; whether it may be written, even if
-# the capsule is too old to say so; and strides in bytes that replace the capsule's.
+# A DLPack capsule or a numpy.ndarray; whether to ask a complex array's is_conj(); whether it may be written,
+# even if the capsule is too old to say so; and strides in bytes that replace the capsule's.
 Export = tuple[object, bool, bool, Sequence[int] | None]
 
 # The type of a result: the real or complex one of its input's precision, or a fixed one.
@@ -69,13 +70,21 @@ class Framework:
     def dtype(self, name: str) -> object:
         return np.dtype(name)
 
-    def export(self, array: Any, written: bool) -> Export:
+    def export(self, array: Any, written: bool, first: bool) -> Export:
+        """`first` is false where a call has borrowed from this framework already."""
         if not hasattr(array, "__dlpack__"):
             raise TypeError(f"it is of type {type(array).__name__}, not an array")
         try:
             return array.__dlpack__(max_version=(1, 0)), False, False, None
         except TypeError:  # the protocol's way to find a producer from before version 1
             return array.__dlpack__(), False, False, None
+
+    def has_memory(self, array: Any) -> bool:
+        """Asked only of an array whose address is so low that it may be an offset from null."""
+        return True
+
+    def require_constant(self, array: Any) -> None:
+        """Refuses an array that is being traced or differentiated, since psikern's work would go unseen."""
 
     def stream(self, device: int) -> int | None:
         """The current cudaStream_t, or None where the framework does not show it."""
@@ -95,7 +104,7 @@ class Framework:
 class NumPy(Framework):
     has_views = True
 
-    def export(self, array: Any, written: bool) -> Export:
+    def export(self, array: Any, written: bool, first: bool) -> Export:
         """Reached by subclasses alone."""
         if isinstance(array, np.ma.MaskedArray):
             raise TypeError("it is a masked array, and the mask would be ignored")
@@ -111,25 +120,80 @@ class NumPy(Framework):
 class Torch(Framework):
     has_views = True
 
+    # The modes that record or simulate operations. Those that only watch, such as a FLOP counter, do no harm.
+    TRACING_MODES = frozenset(
+        ["ProxyTorchDispatchMode", "PreDispatchTorchFunctionMode", "FakeTensorMode", "FunctionalTensorMode"]
+    )
+
     def __init__(self, torch: Any) -> None:
         super().__init__(torch)
         # Tensor.__dlpack__ takes several microseconds, and refuses conjugated views.
         self.to_dlpack = torch.utils.dlpack.to_dlpack
-        self.mark_changed = torch.autograd.graph.increment_version
+        try:  # this takes half as long as its public wrapper
+            self.mark_changed = torch._C._increment_version
+            self.mark_changed(())
+        except (AttributeError, RuntimeError, TypeError):  # in old versions it takes one tensor
+            self.mark_changed = lambda tensors: torch.autograd.graph.increment_version(*tensors)
+        self.forward_ad = torch.autograd.forward_ad
+        self.jit_is_tracing = torch._C._is_tracing
+        self.dispatch_modes = torch._C._len_torch_dispatch_stack
+        self.has_function_modes = torch._C._is_torch_function_mode_enabled
+        self.is_compiling = getattr(torch.compiler, "is_dynamo_compiling", bool)  # since PyTorch 2.3
 
     def dtype(self, name: str) -> object:
         return getattr(self.module, name)
 
-    def export(self, array: Any, written: bool) -> Export:
-        if array.requires_grad and self.module.is_grad_enabled():
-            raise ValueError("it requires grad, and psikern has no derivatives; use detach() or no_grad()")
+    def uncompiled(self, method: Callable[..., T]) -> Callable[..., T]:
+        """torch.compile compiles these methods too, for stand-in tensors, and keeps the answers."""
+        return cast("Callable[..., T]", self.module.compiler.disable(method))
+
+    def export(self, array: Any, written: bool, first: bool) -> Export:
+        if self.is_compiling():
+            return self.uncompiled(self.export)(array, written, first)
+        if first and (self.jit_is_tracing() or self.dispatch_modes() or self.has_function_modes()):
+            self.require_no_trace()
+        if self.forward_ad._current_level >= 0 or (array.requires_grad and self.module.is_grad_enabled()):
+            self.require_no_derivative(array)
         if array.is_neg():
             raise ValueError("it is a lazily negated view; use resolve_neg()")
+        try:
+            capsule = self.to_dlpack(array)
+        except RuntimeError:
+            if self.module._C._functorch.is_functorch_wrapped_tensor(array):
+                raise ValueError("it belongs to a transform of torch.func, such as vmap or grad") from None
+            raise
         if written:
-            self.mark_changed(array)  # or a backward pass that saved it would use the new values
-        return self.to_dlpack(array), array.is_conj(), True, None
+            self.mark_changed((array,))  # or a backward pass that saved it would use the new values
+        return capsule, True, True, None
+
+    def has_memory(self, array: Any) -> bool:
+        # A view of a tensor that only wraps others exports its offset as its address.
+        return bool(array.data_ptr() != array.storage_offset() * array.element_size())
+
+    def require_constant(self, array: Any) -> None:
+        self.require_no_trace()
+        self.require_no_derivative(array)
+
+    def require_no_trace(self) -> None:
+        modes = self.module.utils._python_dispatch._get_current_dispatch_mode_stack()
+        modes += self.module.overrides._get_current_function_mode_stack()
+        names = {cls.__name__ for mode in modes for cls in type(mode).__mro__}
+        if self.jit_is_tracing() or not names.isdisjoint(self.TRACING_MODES):
+            raise ValueError(
+                "PyTorch is tracing, and would miss this call; wrap it in torch.library.custom_op"
+            )
+
+    def require_no_derivative(self, array: Any) -> None:
+        if self.is_compiling():
+            return self.uncompiled(self.require_no_derivative)(array)
+        if array.requires_grad and self.module.is_grad_enabled():
+            raise ValueError("it requires grad, and psikern has no derivatives; use detach() or no_grad()")
+        if self.forward_ad.unpack_dual(array).tangent is not None:
+            raise ValueError("it has a forward-mode tangent, and psikern has no derivatives; use detach()")
 
     def stream(self, device: int) -> int:
+        if self.is_compiling():
+            return self.uncompiled(self.stream)(device)
         return int(self.module.cuda.current_stream(device).cuda_stream)
 
     def empty(self, like: Any, shape: Sequence[int], dtype: object) -> Any:
@@ -137,13 +201,15 @@ class Torch(Framework):
         return self.module.empty(*extents, dtype=dtype, device=like.device)
 
     def empty_like(self, like: Any, dtype: object) -> Any:
+        if dtype is like.dtype:  # quicker without the keyword
+            return self.module.empty_like(like)
         return self.module.empty_like(like, dtype=dtype)
 
 
 class CuPy(Framework):
     has_views = True
 
-    def export(self, array: Any, written: bool) -> Export:
+    def export(self, array: Any, written: bool, first: bool) -> Export:
         # CuPy divides its strides by the item size as unsigned numbers, which ruins the negative ones.
         return array.__dlpack__(stream=-1), False, True, array.strides
 
@@ -166,11 +232,14 @@ class Jax(Framework):
         super().__init__(jax)
         self.unwritten: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
-    def export(self, array: Any, written: bool) -> Export:
-        if isinstance(array, self.module.core.Tracer):
-            raise TypeError("it is a tracer, and psikern cannot run under jit, grad or vmap")
+    def export(self, array: Any, written: bool, first: bool) -> Export:
+        self.require_constant(array)
         is_new = self.unwritten.pop(id(array), None) is not None
         return array.block_until_ready().__dlpack__(), False, is_new, None
+
+    def require_constant(self, array: Any) -> None:
+        if isinstance(array, self.module.core.Tracer):
+            raise TypeError("it is a tracer, and psikern cannot run under jit, grad or vmap")
 
     def empty(self, like: Any, shape: Sequence[int], dtype: object) -> Any:
         if isinstance(like, self.module.core.Tracer):
