@@ -142,6 +142,23 @@ nb::object create_permutation(nb::handle a, const nb::tuple& axes, nb::handle ou
   return to_capsule({{handle, psikern_permutation_destroy}, {}, {from, to}}, "Permutation");
 }
 
+// For each of a permutation's two arrays: its element type, extents, strides, and whether it is conjugated.
+nb::list permutation_layouts(nb::handle plan) {
+  Call call("Permutation");
+  nb::list layouts;
+  for (const psikern_array& array : call.plan(plan, "self", "Permutation")->layouts) {
+    const bool empty = std::count(array.extents, array.extents + array.rank, 0) > 0;
+    nb::list extents, strides;
+    for (int axis = 0; axis < array.rank; ++axis) {
+      extents.append(array.extents[axis]);
+      strides.append(array.extents[axis] > 1 && !empty ? array.strides[axis] : 0);
+    }
+    layouts.append(nb::make_tuple(array.dtype, nb::tuple(extents), nb::tuple(strides),
+                                  (array.flags & PSIKERN_CONJUGATED) != 0));
+  }
+  return layouts;
+}
+
 std::string text_of(int rank, const int64_t* values) {
   std::string text = "(";
   for (int axis = 0; axis < rank; ++axis) text += (axis > 0 ? ", " : "") + std::to_string(values[axis]);
@@ -230,6 +247,7 @@ void bind_plans(nb::module_& module) {
   module.def("create_index_map", create_index_map, any, any, any);
   module.def("create_symmetry", create_symmetry);
   module.def("create_permutation", create_permutation, any, any, any, any);
+  module.def("permutation_layouts", permutation_layouts);
   module.def("permute", permute, any, any, any, any, any);
   module.def("permute_planned", permute_planned, any, any, any, any, any);
   module.def("permute_grouped", permute_grouped, any, any, any, any, any);

@@ -14,6 +14,7 @@ def permute_grouped(
 def create_permutation(
     a: object, axes: tuple[object, ...], out: object, shape: tuple[int, ...], /
 ) -> object: ...
+def permutation_layouts(plan: object, /) -> list[tuple[int, tuple[int, ...], tuple[int, ...], bool]]: ...
 def create_grid(
     device: int,
     shape: tuple[int, ...],

@@ -6,8 +6,10 @@ from numpy.typing import ArrayLike
 from psikern._arguments import INDEX_BASE, cuda_index, device_name, host_table
 from psikern._core import create_index_map, run
 from psikern._frameworks import Array
+from psikern._pickling import copyable, narrowed
 
 
+@copyable
 class IndexMap:
     """Checked indices into an axis of `length` places. Immutable, and shareable between threads and streams.
 
@@ -15,18 +17,18 @@ class IndexMap:
     `device` is as for `Grid`.
     """
 
-    __slots__ = ("_count", "_device", "_length", "_plan")
+    __slots__ = ("_device", "_indices", "_length", "_plan")
 
     def __init__(self, indices: ArrayLike, length: int, *, device: object = "cpu") -> None:
         table = host_table("IndexMap", "indices", indices, np.int64)
         self._device = cuda_index("IndexMap", device)
         self._plan = create_index_map(self._device, table, length)
-        self._count, self._length = len(table), int(length)
+        self._indices, self._length = narrowed(table), int(length)
 
     @property
     def count(self) -> int:
         """The number of indices."""
-        return self._count
+        return len(self._indices)
 
     @property
     def length(self) -> int:
@@ -37,6 +39,9 @@ class IndexMap:
     def device(self) -> str:
         """Either "cpu" or "cuda:N"."""
         return device_name(self._device)
+
+    def _constructor_arguments(self) -> dict[str, object]:
+        return {"indices": self._indices, "length": self._length, "device": self.device}
 
     def __repr__(self) -> str:
         return f"<psikern.IndexMap of {self.count} indices into {self.length} places on {self.device}>"

@@ -1,12 +1,20 @@
 """Tensor permutation: one call, a reusable plan, and many planned tiles at once."""
 
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
+from operator import index, itemgetter
 from typing import Any
 
 from psikern import _core
 from psikern._arguments import as_tuple, dtype_name, require_out
 from psikern._frameworks import A, Array, new_array, shape_of
+from psikern._pickling import copyable, layout
+
+# NumPy's names for PSIKERN_FLOAT32 to PSIKERN_BYTES16.
+_DTYPES = dict(
+    enumerate(
+        ["float32", "float64", "complex64", "complex128", "int32", "int64", "V1", "V2", "V4", "V8", "V16"], 1
+    )
+)
 
 
 def _permuted_shape(a: Array, axes: tuple[int, ...]) -> Sequence[int]:
@@ -48,6 +56,7 @@ def permute(
     return out
 
 
+@copyable
 class Permutation:
     """A `permute` planned for arrays with the type, shape, strides and conjugation of `a` and `out`.
 
@@ -55,18 +64,23 @@ class Permutation:
     immutable, and serves every thread and device.
     """
 
-    __slots__ = ("_plan", "_shape")
+    __slots__ = ("_axes", "_plan", "_shape")
 
     def __init__(self, a: Array, axes: Iterable[int], *, out: Array | None = None) -> None:
         axes = as_tuple("Permutation", "axes", axes)
         _require_one_type("Permutation", a, out)
         self._shape = tuple(_permuted_shape(a, axes))
         self._plan = _core.create_permutation(a, axes, out, self._shape)
+        self._axes = tuple(map(index, axes))
 
     @property
     def shape(self) -> tuple[int, ...]:
         """The shape of the result."""
         return self._shape
+
+    def _constructor_arguments(self) -> dict[str, object]:
+        a, out = (layout(_DTYPES[given[0]], *given[1:]) for given in _core.permutation_layouts(self))
+        return {"a": a, "axes": self._axes, "out": out}
 
     def __repr__(self) -> str:
         return f"<psikern.Permutation to the shape {self.shape}>"

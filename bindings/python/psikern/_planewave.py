@@ -1,5 +1,6 @@
 """Plane-wave operators: scatter, Fourier transform and a step in real space, fused."""
 
+import operator
 from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
@@ -10,6 +11,7 @@ from psikern import _core
 from psikern._arguments import as_tuple, choice, cuda_index, device_name, dtype_name, host_table, require_out
 from psikern._core import run
 from psikern._frameworks import A, Array, new_array, new_reversed_field, shape_of
+from psikern._pickling import copyable, narrowed
 
 # In the order of the constants of psikern/c/planewave.h.
 Kernel = Literal[
@@ -48,6 +50,7 @@ def _is_single(dtype: Any) -> bool:
     return name in ("float32", "complex64")
 
 
+@copyable
 class Grid:
     """A box of (n1, n2, n3) real-space points. Immutable, and shareable between threads and streams.
 
@@ -59,7 +62,7 @@ class Grid:
         never_compile: on a GPU, takes the general path, through cuFFT.
     """
 
-    __slots__ = ("_device", "_first_axis_fastest", "_plan", "_shape", "_single")
+    __slots__ = ("_bound", "_device", "_first_axis_fastest", "_never_compile", "_plan", "_shape", "_single")
 
     def __init__(
         self,
@@ -75,11 +78,12 @@ class Grid:
         bound = (0, 0, 0) if miller_bound is None else _triple("miller_bound", miller_bound)
         self._device = cuda_index("Grid", device)
         self._single = _is_single(dtype)
-        self._first_axis_fastest = bool(first_axis_fastest)
+        self._first_axis_fastest, self._never_compile = bool(first_axis_fastest), bool(never_compile)
         self._plan = _core.create_grid(
-            self._device, shape, self._single, self._first_axis_fastest, bool(never_compile), bound
+            self._device, shape, self._single, self._first_axis_fastest, self._never_compile, bound
         )
         self._shape = int(shape[0]), int(shape[1]), int(shape[2])
+        self._bound = None if miller_bound is None else tuple(map(operator.index, bound))
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -100,10 +104,21 @@ class Grid:
         """Compiles or loads a kernel now, for the spheres within the bound, and says which path they take."""
         return _prepare(self, kernel)
 
+    def _constructor_arguments(self) -> dict[str, object]:
+        return {
+            "shape": self._shape,
+            "device": self.device,
+            "dtype": self.dtype.name,
+            "first_axis_fastest": self._first_axis_fastest,
+            "miller_bound": self._bound,
+            "never_compile": self._never_compile,
+        }
+
     def __repr__(self) -> str:
         return f"<psikern.Grid {self.shape} of {self.dtype} on {self.device}>"
 
 
+@copyable
 class Sphere:
     """The plane waves of one k-point on a grid. Immutable, and shareable between threads and streams.
 
@@ -113,12 +128,13 @@ class Sphere:
         gamma: the bands are real in real space, and `miller` holds one of each pair G, -G.
     """
 
-    __slots__ = ("_gamma", "_grid", "_npw", "_plan")
+    __slots__ = ("_gamma", "_grid", "_miller", "_npw", "_plan")
 
     def __init__(self, grid: Grid, miller: ArrayLike, *, gamma: bool = False) -> None:
         table = host_table("Sphere", "miller", miller, np.int64, (3,))
         self._plan = _core.create_sphere(grid, table, bool(gamma))
         self._grid, self._npw, self._gamma = grid, len(table), bool(gamma)
+        self._miller = narrowed(table)
 
     @property
     def grid(self) -> Grid:
@@ -138,6 +154,9 @@ class Sphere:
     def prepare(self, kernel: Kernel) -> Path:
         """Compiles or loads a kernel now, instead of at its first use, and says which path it takes."""
         return _prepare(self, kernel)
+
+    def _constructor_arguments(self) -> dict[str, object]:
+        return {"grid": self._grid, "miller": self._miller, "gamma": self._gamma}
 
     def __repr__(self) -> str:
         return f"<psikern.Sphere of {self.npw} plane waves, gamma={self.gamma}, on {self.grid!r}>"

@@ -8,12 +8,14 @@ from numpy.typing import ArrayLike
 from psikern._arguments import INDEX_BASE, choice, cuda_index, device_name, host_table
 from psikern._core import create_symmetry, run
 from psikern._frameworks import Array
+from psikern._pickling import copyable, narrowed
 
 # In the order of the constants of psikern/c/symmetry.h.
 SpinBasis = Literal["pauli", "up_down"]
 _SPIN_BASES = get_args(SpinBasis)
 
 
+@copyable
 class Symmetry:
     """A space group and a list of Miller indices. Immutable; it serves both precisions.
 
@@ -29,7 +31,7 @@ class Symmetry:
         device: as for `Grid`.
     """
 
-    __slots__ = ("_device", "_npw", "_operations", "_plan")
+    __slots__ = ("_device", "_npw", "_operations", "_plan", "_tables")
 
     def __init__(
         self,
@@ -46,14 +48,17 @@ class Symmetry:
         if time_reversal is None:
             time_reversal = np.zeros(matrices.shape[:1], bool)
         self._device = cuda_index("Symmetry", device)
-        self._plan = create_symmetry(
-            self._device,
-            host_table("Symmetry", "cell", cell, np.float64),
-            matrices,
-            host_table("Symmetry", "translations", translations, np.float64, (3,)),
-            host_table("Symmetry", "time_reversal", time_reversal, np.int64, flags=True),
-            indices,
-        )
+        vectors = host_table("Symmetry", "cell", cell, np.float64)
+        shifts = host_table("Symmetry", "translations", translations, np.float64, (3,))
+        flags = host_table("Symmetry", "time_reversal", time_reversal, np.int64, flags=True)
+        self._plan = create_symmetry(self._device, vectors, matrices, shifts, flags, indices)
+        self._tables = {
+            "cell": vectors,
+            "rotations": narrowed(matrices),
+            "translations": shifts,
+            "miller": narrowed(indices),
+            "time_reversal": narrowed(flags),
+        }
         self._operations, self._npw = len(matrices), len(indices)
 
     @property
@@ -65,6 +70,9 @@ class Symmetry:
     def device(self) -> str:
         """Either "cpu" or "cuda:N"."""
         return device_name(self._device)
+
+    def _constructor_arguments(self) -> dict[str, object]:
+        return {**self._tables, "device": self.device}
 
     def __repr__(self) -> str:
         return f"<psikern.Symmetry of {self._operations} operations and {self.npw} indices on {self.device}>"
