@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(psikern_python NB_SUPPRESS_WARNINGS
-  extension/arrays.cpp extension/call.cpp extension/module.cpp extension/operations.cpp extension/plans.cpp)
+  extension/arrays.cpp extension/call.cpp extension/contexts.cpp extension/gate.cpp extension/module.cpp
+  extension/operations.cpp extension/plans.cpp)
 target_link_libraries(psikern_python PRIVATE psikern OpenMP::OpenMP_CXX)
 # A wheel's static library and CUDA runtime must not meet other copies in the process.
 target_link_options(psikern_python PRIVATE LINKER:--exclude-libs,ALL)

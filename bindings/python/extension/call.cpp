@@ -1,32 +1,12 @@
 #include "call.hpp"
 
 #include <algorithm>
-#include <atomic>
 
+#include "contexts.hpp"
 #include "psikern/c/thread.h"
 
 namespace psk::python {
 namespace {
-
-std::atomic<int32_t> wanted_threads{0};
-
-// The library's own thread contexts have no choice of threads.
-struct CpuContext {
-  std::unique_ptr<psikern_context, decltype(&psikern_context_destroy)> handle{nullptr,
-                                                                              psikern_context_destroy};
-  int32_t threads = 0;
-
-  psikern_status get(int32_t wanted, psikern_context** context) {
-    if (handle == nullptr || threads != wanted) {
-      if (const psikern_status status = psikern_context_create_cpu(wanted, nullptr, context)) return status;
-      handle.reset(*context);
-      threads = wanted;
-    }
-    *context = handle.get();
-    return PSIKERN_SUCCESS;
-  }
-};
-thread_local CpuContext cpu_context;
 
 // The streams that a call on a GPU is ordered with.
 struct Streams {
@@ -182,16 +162,18 @@ void Call::place(psikern_device device, const char* name) {
 void Call::run_erased(ErasedWork work, const void* erased) {
   psikern_context* context = nullptr;
   const auto unlocked = [](const auto& action) {
-    const nb::gil_scoped_release release;
+    const Unlocked released;
     return action();
   };
   if (device_.type == PSIKERN_DEVICE_CPU) {
-    check(cpu_context.get(wanted_threads, &context));
-    return check(unlocked([&] { return work(erased, context); }));
+    return check(unlocked([&] {
+      const psikern_status status = thread_context(device_, nullptr, &context);
+      return status != PSIKERN_SUCCESS ? status : work(erased, context);
+    }));
   }
   const Streams streams(gpu_frameworks_, device_.index);
   check(unlocked([&] {
-    psikern_status status = psikern_thread_context(device_, streams.all[0], &context);
+    psikern_status status = thread_context(device_, streams.all[0], &context);
     // The call's own stream comes first, so that a capture is refused before it is disturbed.
     for (void* stream : streams.all) {
       if (streams.wait && status == PSIKERN_SUCCESS) status = synchronize(device_, stream);
@@ -217,26 +199,6 @@ void Call::check(psikern_status status) const {
 void Call::refuse(PyObject* type, const std::string& message) const {
   PyErr_SetString(type, (std::string(function_) + ": " + message).c_str());
   throw nb::python_error();
-}
-
-void set_threads(int32_t threads) {
-  psikern_context* context = nullptr;
-  Call("set_num_threads").check(cpu_context.get(threads, &context));
-  wanted_threads = threads;
-}
-
-int32_t get_threads() {
-  Call call("get_num_threads");
-  psikern_context_info info = {};
-  info.size = sizeof info;
-  call.run([&](psikern_context* context) { return psikern_context_get_info(context, &info); });
-  return info.threads;
-}
-
-void release_thread_contexts() {
-  const nb::gil_scoped_release release;
-  cpu_context.handle.reset();
-  psikern_release_thread_contexts();
 }
 
 }  // namespace psk::python

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "arrays.hpp"
+#include "gate.hpp"
 
 namespace psk::python {
 
@@ -59,6 +60,7 @@ class Call {
   void run_erased(ErasedWork work, const void* erased);
   void keep(Loan loan, bool written);
 
+  Visit visit_;  // first, so that it outlasts the loans
   std::string_view function_;
   psikern_device device_ = {PSIKERN_DEVICE_CPU, 0};
   std::string placed_by_;
@@ -66,10 +68,5 @@ class Call {
   nb::object last_framework_;
   std::vector<nb::object> gpu_frameworks_;  // that of an output first
 };
-
-// The CPU threads of every later call; 0 is OpenMP's default.
-void set_threads(int32_t threads);
-int32_t get_threads();
-void release_thread_contexts();
 
 }  // namespace psk::python

@@ -2,6 +2,7 @@
 #include <omp.h>
 
 #include "bindings.hpp"
+#include "contexts.hpp"
 #include "psikern/c/thread.h"
 
 using namespace psk::python;
@@ -20,20 +21,35 @@ int32_t cuda_current_device(const char* function) {
   return device;
 }
 
+int32_t get_threads() {
+  Call call("get_num_threads");
+  psikern_context_info info = {};
+  info.size = sizeof info;
+  call.run([&](psikern_context* context) { return psikern_context_get_info(context, &info); });
+  return info.threads;
+}
+
 // A forked child would wait for ever for its parent's OpenMP threads. They start again when needed.
 void stop_threads() { (void)omp_pause_resource_all(omp_pause_soft); }
 
 }  // namespace
 
 NB_MODULE(_core, module) {
+  close_gate_at_exit();
   import_frameworks();
   bind_operations(module);
   bind_plans(module);
   module.def("version", psikern_version);
   module.def("cuda_device_count", cuda_device_count);
   module.def("cuda_current_device", cuda_current_device);
-  module.def("set_threads", set_threads);
+  module.def("set_threads", [](int32_t threads) { Call("set_num_threads").check(set_threads(threads)); });
   module.def("get_threads", get_threads);
+  module.def("set_scratch_limit", set_scratch_limit);
+  module.def("get_scratch_limit", scratch_limit);
   module.def("stop_threads", stop_threads);
-  module.def("release_thread_contexts", release_thread_contexts);
+  module.def("release_thread_contexts", [] {
+    const Visit visit;
+    const Unlocked released;
+    release_thread_contexts();
+  });
 }

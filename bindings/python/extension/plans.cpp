@@ -11,7 +11,8 @@ constexpr unsigned moved_from = Parameter::any_type, moved_to = Parameter::any_t
 
 nb::object to_capsule(Plan plan, const char* python_class) {
   return nb::capsule(new Plan(std::move(plan)), python_class, [](void* kept) noexcept {
-    const nb::gil_scoped_release release;  // a plan may wait for its device
+    const Visit visit;
+    const Unlocked released;  // a plan may wait for its device
     delete static_cast<Plan*>(kept);
   });
 }

@@ -90,8 +90,10 @@ from psikern._reduce import (
 from psikern._runtime import (
     cuda_device_count,
     get_num_threads,
+    get_scratch_limit,
     release_thread_contexts,
     set_num_threads,
+    set_scratch_limit,
 )
 from psikern._symmetry import (
     Symmetry,
@@ -147,6 +149,7 @@ __all__ = [
     "gemm",
     "get_diagonals",
     "get_num_threads",
+    "get_scratch_limit",
     "good_extent",
     "linear_combination",
     "min_max",
@@ -162,6 +165,7 @@ __all__ = [
     "scatter_add",
     "scatter_add_unchecked",
     "set_num_threads",
+    "set_scratch_limit",
     "sum",
     "symmetrize",
     "symmetrize_classes",

@@ -23,6 +23,23 @@ def get_num_threads() -> int:
     return _core.get_threads()
 
 
+def set_scratch_limit(nbytes: int | None) -> None:
+    """Limits the scratch memory of every later call, from any Python thread and on any device.
+
+    The limit holds for each thread and stream; one that keeps more frees it at its next call. Bands are then
+    taken in smaller batches, and a call whose least need is higher raises MemoryError. None restores the
+    default: 256 MiB on the CPU and 1 GiB on a GPU, more if a call needs it, and less if memory is short.
+    """
+    if nbytes is not None and not 0 < operator.index(nbytes) < 2**63:
+        raise ValueError(f"set_scratch_limit: nbytes is {nbytes}, expected a positive number or None")
+    _core.set_scratch_limit(0 if nbytes is None else operator.index(nbytes))
+
+
+def get_scratch_limit() -> int | None:
+    """The bytes given to `set_scratch_limit`, or None under the default."""
+    return _core.get_scratch_limit() or None
+
+
 def release_thread_contexts() -> None:
     """Frees the scratch memory that this thread keeps for the CPU and for each stream that it has used.
 
