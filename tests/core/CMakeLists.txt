@@ -1,6 +1,12 @@
 psikern_add_tests(core SOURCES context_test.cpp error_test.cpp thread_test.cpp view_test.cpp GPU context_cuda_test.cpp
                   INTERNAL arguments_test.cpp layout_test.cpp scratch_test.cpp)
 
+if(PSIKERN_CUDA)
+  # A program of its own, because NVTX looks for its tool only once.
+  psikern_add_tests(ranges SOURCES ranges_test.cpp LIBRARIES CUDA::toolkit BACKENDS cuda)
+  target_link_options(test_ranges PRIVATE LINKER:--export-dynamic-symbol=InitializeInjectionNvtx2)
+endif()
+
 foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)
   if(NOT isa STREQUAL baseline)
     list(APPEND wide_objects $<TARGET_OBJECTS:psikern_${isa}>)

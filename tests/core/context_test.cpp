@@ -1,6 +1,11 @@
+#include <complex>
 #include <cstdlib>
+#include <functional>
+#include <thread>
 
 #include "psikern/buffer.hpp"
+#include "psikern/elementwise.hpp"
+#include "psikern/planewave.hpp"
 #include "support/backend.hpp"
 
 namespace {
@@ -58,6 +63,66 @@ TEST(CpuContext, TakesItsInstructionSetFromTheEnvironment) {
   setenv("PSIKERN_ISA", "mmx", 1);
   EXPECT_TRUE(refused("PSIKERN_ISA is \"mmx\"", [] { psikern::context::cpu(); }));
   unsetenv("PSIKERN_ISA");
+}
+
+// The density of 64 constant bands, on a CPU context whose allocator first asks `grant`.
+class AskingContext {
+ public:
+  explicit AskingContext(std::function<bool(std::int64_t)> grant)
+      : grant_(std::move(grant)), context_(test::make_context({0, {}, {allocate, release, this}}, 2)) {}
+
+  psikern::context& get() { return context_; }
+
+  double density_at_origin() {
+    const int miller[] = {0, 0, 0, 15, 15, 15, -15, -15, -15};
+    const psikern::grid grid(context_, {32, 32, 32});
+    const psikern::sphere sphere(grid, psikern::view(miller, {3, 3}));
+    psikern::buffer<std::complex<double>> psi(context_, {64, 3});
+    psikern::buffer<double> weights(context_, 64), rho(context_, {32, 32, 32});
+    psikern::fill(context_, psi, 1.0);
+    psikern::fill(context_, weights, 1.0);
+    psikern::accumulate_density(context_, sphere, psi, weights, rho);
+    return rho.download(context_).at(0);
+  }
+
+ private:
+  static void* allocate(void* user, std::int64_t bytes) {
+    if (!static_cast<AskingContext*>(user)->grant_(bytes)) return nullptr;
+    return std::aligned_alloc(64, (bytes + 63) / 64 * 64);
+  }
+  static void release(void* /*user*/, void* block, std::int64_t /*bytes*/) { std::free(block); }
+
+  std::function<bool(std::int64_t)> grant_;
+  psikern::context context_;
+};
+
+// The allocator runs in the midst of a call, which makes the meeting certain.
+TEST(CpuContext, RefusesASecondThreadDuringACallAndServesItAfterwards) {
+  double value = 1;
+  psikern::context* shared = nullptr;
+  const auto fill = [&] { psikern::fill(*shared, psikern::view(&value, {1}), 2.0); };
+  int meetings = 0;
+  AskingContext ctx([&](std::int64_t /*bytes*/) {
+    std::thread([&] { EXPECT_TRUE(refused("in use by another thread", fill)); }).join();
+    ++meetings;
+    return true;
+  });
+  shared = &ctx.get();
+  EXPECT_NEAR(ctx.density_at_origin(), 64 * 9, 1e-11);
+  EXPECT_GT(meetings, 0);
+  EXPECT_EQ(value, 1);
+  std::thread(fill).join();
+  EXPECT_EQ(value, 2);
+}
+
+TEST(CpuContext, TakesSmallerBatchesWhenMemoryIsShort) {
+  std::int64_t first = 0;
+  AskingContext ctx([&](std::int64_t bytes) {
+    if (first == 0) first = bytes;
+    return bytes < first;
+  });
+  EXPECT_NEAR(ctx.density_at_origin(), 64 * 9, 1e-11);
+  EXPECT_LT(ctx.get().info().scratch_bytes, first);
 }
 
 TEST(Buffer, HoldsWhatWasUploaded) {
