@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "psikern/c/planewave.h"
 #include "psikern/context.hpp"
@@ -22,7 +23,10 @@ enum class kernel : std::int32_t {
   pair_density = PSIKERN_KERNEL_PAIR_DENSITY,
   potential = PSIKERN_KERNEL_POTENTIAL,
   complex_potential = PSIKERN_KERNEL_COMPLEX_POTENTIAL,
-  spinor_potential = PSIKERN_KERNEL_SPINOR_POTENTIAL
+  spinor_potential = PSIKERN_KERNEL_SPINOR_POTENTIAL,
+  exchange = PSIKERN_KERNEL_EXCHANGE,
+  gamma_exchange = PSIKERN_KERNEL_GAMMA_EXCHANGE,
+  spinor_exchange = PSIKERN_KERNEL_SPINOR_EXCHANGE
 };
 
 enum class path : std::int32_t {
@@ -37,6 +41,8 @@ struct grid_options {
   bool first_axis_fastest = false;
   std::array<std::int32_t, 3> miller_bound = {};
   bool never_compile = false;
+  bool single_transforms = false;
+  std::array<std::int32_t, 3> padded_extents = {};
 };
 
 /// A box of real-space points. Copies share one immutable plan.
@@ -44,11 +50,14 @@ class grid {
  public:
   grid(context& ctx, const std::array<std::int64_t, 3>& extents, const grid_options& options = {}) {
     const auto& bound = options.miller_bound;
+    const auto& padded = options.padded_extents;
     const psikern_grid_options raw = {sizeof raw,
                                       static_cast<std::int32_t>(options.precision),
                                       options.first_axis_fastest,
                                       {bound[0], bound[1], bound[2]},
-                                      options.never_compile};
+                                      options.never_compile,
+                                      options.single_transforms,
+                                      {padded[0], padded[1], padded[2]}};
     handle_.reset(detail::created<psikern_grid>(psikern_grid_create, ctx.handle(), extents.data(), &raw),
                   psikern_grid_destroy);
   }
@@ -82,6 +91,14 @@ class sphere {
         psikern_sphere_destroy);
   }
 
+  /// `offsets` is on the host: the place of each plane wave in a flat field, counted from `base`.
+  static sphere from_offsets(const grid& box, const input& offsets, std::int32_t base = 0,
+                             const sphere_options& options = {}) {
+    const psikern_sphere_options raw = {sizeof raw, options.gamma};
+    return sphere(detail::created<psikern_sphere>(psikern_sphere_create_from_offsets, box.handle(),
+                                                  offsets.descriptor(), base, &raw));
+  }
+
   /// Compiles a kernel now, and returns the path that this sphere takes.
   path prepare(kernel which) const {
     std::int32_t taken = 0;
@@ -92,6 +109,8 @@ class sphere {
   const psikern_sphere* handle() const noexcept { return handle_.get(); }
 
  private:
+  explicit sphere(psikern_sphere* made) : handle_(made, psikern_sphere_destroy) {}
+
   std::shared_ptr<psikern_sphere> handle_;
 };
 
@@ -102,6 +121,37 @@ inline std::int64_t good_extent(std::int64_t at_least) {
   return extent;
 }
 
+/// The lattice vectors a1, a2, a3, one after the other, in Bohr.
+using lattice = std::array<double, 9>;
+
+/// The smallest good extents that hold every G with |G|^2 / 2 <= ratio cutoff.
+inline std::array<std::int64_t, 3> good_box(const lattice& cell, double cutoff, double ratio = 4) {
+  std::array<std::int64_t, 3> extents = {};
+  detail::check(psikern_good_box(cell.data(), cutoff, ratio, extents.data()));
+  return extents;
+}
+
+struct plane_waves {
+  std::int64_t count = 0;
+  std::vector<std::int32_t> miller;  ///< (count, 3)
+  std::vector<double> wavevectors;   ///< (count, 3): the Cartesian k + G
+};
+
+/// Those with |k + G|^2 / 2 <= cutoff, for k in units of the reciprocal lattice vectors.
+inline plane_waves list_plane_waves(const lattice& cell, const std::array<double, 3>& k, double cutoff,
+                                    const sphere_options& options = {}) {
+  plane_waves list;
+  detail::check(
+      psikern_list_plane_waves(cell.data(), k.data(), cutoff, options.gamma, nullptr, nullptr, &list.count));
+  list.miller.resize(static_cast<std::size_t>(3 * list.count));
+  list.wavevectors.resize(list.miller.size());
+  const output miller = view(list.miller.data(), {list.count, 3});
+  const output wavevectors = view(list.wavevectors.data(), {list.count, 3});
+  detail::check(psikern_list_plane_waves(cell.data(), k.data(), cutoff, options.gamma, miller.descriptor(),
+                                         wavevectors.descriptor(), &list.count));
+  return list;
+}
+
 /// field(b, r) = sum_G psi(b, G) exp(+iG.r)
 inline void to_grid(context& ctx, const sphere& waves, const input& psi, const output& field) {
   detail::check(psikern_to_grid(ctx.handle(), waves.handle(), psi.descriptor(), field.descriptor()));
@@ -110,6 +160,28 @@ inline void to_grid(context& ctx, const sphere& waves, const input& psi, const o
 /// psi(b, G) = sum_r field(b, r) exp(-iG.r) / points
 inline void to_sphere(context& ctx, const sphere& waves, const input& field, const output& psi) {
   detail::check(psikern_to_sphere(ctx.handle(), waves.handle(), field.descriptor(), psi.descriptor()));
+}
+
+struct transform_options {
+  scalar alpha = 1.0;
+  scalar beta = 0.0;
+  std::optional<input> diagonal = std::nullopt;  ///< a factor for each plane wave
+};
+
+/// field = beta field + alpha to_grid(diagonal psi)
+inline void to_grid(context& ctx, const sphere& waves, const input& psi, const output& field,
+                    const transform_options& options) {
+  detail::check(psikern_to_grid_scaled(ctx.handle(), waves.handle(), options.alpha,
+                                       options.diagonal ? options.diagonal->descriptor() : nullptr,
+                                       psi.descriptor(), options.beta, field.descriptor()));
+}
+
+/// psi = beta psi + alpha diagonal to_sphere(field)
+inline void to_sphere(context& ctx, const sphere& waves, const input& field, const output& psi,
+                      const transform_options& options) {
+  detail::check(psikern_to_sphere_scaled(ctx.handle(), waves.handle(), options.alpha,
+                                         options.diagonal ? options.diagonal->descriptor() : nullptr,
+                                         field.descriptor(), options.beta, psi.descriptor()));
 }
 
 /// rho(r) += sum_b weights(b) |psi_b(r)|^2
@@ -128,19 +200,47 @@ inline void accumulate_pair_density(context& ctx, const sphere& waves_a, const i
                                                 rho.descriptor()));
 }
 
+/// tau(r) += sum_b weights(b) |grad psi_b(r)|^2
+inline void accumulate_kinetic_density(context& ctx, const sphere& waves, const input& psi,
+                                       const input& wavevectors, const input& weights, const output& tau) {
+  detail::check(psikern_accumulate_kinetic_density(ctx.handle(), waves.handle(), psi.descriptor(),
+                                                   wavevectors.descriptor(), weights.descriptor(),
+                                                   tau.descriptor()));
+}
+
 struct potential_options {
   std::optional<input> kinetic = std::nullopt;  ///< the diagonal T(G)
   scalar beta = 0.0;
   std::optional<sphere> out_sphere = std::nullopt;  ///< by default, the sphere of psi
+  scalar alpha = 1.0;
 };
 
-/// out = beta out + (T + V) psi
+/// out = beta out + alpha (T + V) psi
 inline void apply_potential(context& ctx, const sphere& waves, const input& v, const input& psi,
                             const output& out, const potential_options& options = {}) {
-  detail::check(psikern_apply_potential(
-      ctx.handle(), waves.handle(), v.descriptor(), options.kinetic ? options.kinetic->descriptor() : nullptr,
-      psi.descriptor(), options.beta, options.out_sphere ? options.out_sphere->handle() : nullptr,
-      out.descriptor()));
+  const psikern_array* const kinetic = options.kinetic ? options.kinetic->descriptor() : nullptr;
+  const psikern_sphere* const out_sphere = options.out_sphere ? options.out_sphere->handle() : nullptr;
+  detail::check(options.alpha.re == 1 && options.alpha.im == 0
+                    ? psikern_apply_potential(ctx.handle(), waves.handle(), v.descriptor(), kinetic,
+                                              psi.descriptor(), options.beta, out_sphere, out.descriptor())
+                    : psikern_apply_potential_scaled(ctx.handle(), waves.handle(), options.alpha,
+                                                     v.descriptor(), kinetic, psi.descriptor(), options.beta,
+                                                     out_sphere, out.descriptor()));
+}
+
+/// Of an operator whose result is beta out + alpha (operator) psi.
+struct factors {
+  scalar alpha = 1.0;
+  scalar beta = 0.0;
+};
+
+/// out = beta out - alpha div(V grad psi)
+inline void apply_kinetic_potential(context& ctx, const sphere& waves, const input& v,
+                                    const input& wavevectors, const input& psi, const output& out,
+                                    const factors& by = {}) {
+  detail::check(psikern_apply_kinetic_potential(ctx.handle(), waves.handle(), by.alpha, v.descriptor(),
+                                                wavevectors.descriptor(), psi.descriptor(), by.beta,
+                                                out.descriptor()));
 }
 
 }  // namespace psikern

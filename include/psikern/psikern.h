@@ -7,6 +7,7 @@
 #include "psikern/c/core.h"
 #include "psikern/c/density.h"
 #include "psikern/c/elementwise.h"
+#include "psikern/c/exchange.h"
 #include "psikern/c/indexed.h"
 #include "psikern/c/permute.h"
 #include "psikern/c/planewave.h"

@@ -8,6 +8,7 @@
 #include "psikern/density.hpp"
 #include "psikern/elementwise.hpp"
 #include "psikern/error.hpp"
+#include "psikern/exchange.hpp"
 #include "psikern/indexed.hpp"
 #include "psikern/permute.hpp"
 #include "psikern/planewave.hpp"

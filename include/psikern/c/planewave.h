@@ -2,8 +2,11 @@
  *
  * A band is psi(r) = sum_G c(G) exp(+iG.r), with no factor; the way back divides by the number of grid
  * points. Miller index h sits in slot h mod n. Bands are psi(band, G), spinors psi(band, spin, G), and a
- * single band may be given as psi(G). They are complex, in the precision of the grid. Fields end in the
- * axes (n1, n2, n3). Any strides are allowed, and outputs overlap nothing unless a function says so.
+ * single band may be given as psi(G). They are complex, in the precision of the grid. Any strides are
+ * allowed, and outputs overlap nothing unless a function says so.
+ *
+ * Fields end in the axes (n1, n2, n3). In their place may stand the grid's padded extents, or one flat axis
+ * over all the padded points, in the order that `first_axis_fastest` gives. Padding is never touched.
  *
  * The operators work through the bands in batches that fit the context's scratch limit, and do not wait,
  * except that a first call with given plans may compile a kernel or upload a table. */
@@ -28,9 +31,13 @@ typedef struct psikern_sphere psikern_sphere;
 typedef struct psikern_grid_options {
   uint32_t size;
   int32_t precision;          /* PSIKERN_FLOAT64 (default) or PSIKERN_FLOAT32 */
-  int32_t first_axis_fastest; /* the layout of fields to tune for; by default the last axis is fastest */
+  int32_t first_axis_fastest; /* the layout of flat fields, and to tune for; by default the last axis is */
   int32_t miller_bound[3];    /* the largest |h| to specialise for; by default n / 4 + 1 */
   int32_t never_compile;      /* on a GPU, take the general path */
+  /* For double-precision arrays: transform in single precision. Sums over bands stay in double precision,
+   * and results are good to about 1e-7 of their norm. */
+  int32_t single_transforms;
+  int32_t padded_extents[3]; /* of the box in which the caller keeps a field; by default the extents */
 } psikern_grid_options;
 
 /* For use with any context on the same device. Each extent is from 1 to 2^20, and there are fewer than
@@ -52,9 +59,16 @@ typedef struct psikern_sphere_options {
 PSIKERN_API psikern_status psikern_sphere_create(const psikern_grid* grid, const psikern_array* miller,
                                                  const psikern_sphere_options* options,
                                                  psikern_sphere** sphere);
+/* The same from the place of each plane wave in a flat field, counted from `base`, which is 0 or 1.
+ * `offsets` is a host array (plane waves) of int32 or int64. */
+PSIKERN_API psikern_status psikern_sphere_create_from_offsets(const psikern_grid* grid,
+                                                              const psikern_array* offsets, int32_t base,
+                                                              const psikern_sphere_options* options,
+                                                              psikern_sphere** sphere);
 PSIKERN_API void psikern_sphere_destroy(psikern_sphere* sphere);
 
-/* The kernels that a grid compiles separately. */
+/* The kernels that a grid compiles separately. The kinetic operators use those of the density and the
+ * potential. */
 enum {
   PSIKERN_KERNEL_TO_GRID = 0,
   PSIKERN_KERNEL_TO_SPHERE = 1,
@@ -63,7 +77,10 @@ enum {
   PSIKERN_KERNEL_PAIR_DENSITY = 4,
   PSIKERN_KERNEL_POTENTIAL = 5,
   PSIKERN_KERNEL_COMPLEX_POTENTIAL = 6,
-  PSIKERN_KERNEL_SPINOR_POTENTIAL = 7
+  PSIKERN_KERNEL_SPINOR_POTENTIAL = 7,
+  PSIKERN_KERNEL_EXCHANGE = 8,
+  PSIKERN_KERNEL_GAMMA_EXCHANGE = 9,
+  PSIKERN_KERNEL_SPINOR_EXCHANGE = 10
 };
 
 enum {
@@ -80,8 +97,27 @@ PSIKERN_API psikern_status psikern_grid_prepare(const psikern_grid* grid, int32_
 PSIKERN_API psikern_status psikern_sphere_prepare(const psikern_sphere* sphere, int32_t kernel,
                                                   int32_t* path);
 
+/* ---- Boxes and plane waves from a cell ----
+ * `cell` holds the lattice vectors a1, a2, a3 one after the other, in Bohr. `cutoff` is that of the bands,
+ * in Hartree. */
+
 /* The smallest extent from `at_least` on that has no prime factor above 5. */
 PSIKERN_API psikern_status psikern_good_extent(int64_t at_least, int64_t* extent);
+
+/* The smallest good extents that give every G with |G|^2 / 2 <= ratio cutoff a slot of its own. A ratio of
+ * 4 holds the product of two bands without aliasing. */
+PSIKERN_API psikern_status psikern_good_box(const double cell[9], double cutoff, double ratio,
+                                            int64_t extents[3]);
+
+/* The plane waves with |k + G|^2 / 2 <= cutoff, by rising |k + G| and then by Miller index. `k` is in units
+ * of the reciprocal lattice vectors, or NULL for zero. If `gamma` is nonzero, k is zero, and of G and -G the
+ * one is listed whose first nonzero index is positive.
+ * `count` receives their number. `miller` (count, 3), of int32 or int64, receives their indices, and
+ * `wavevectors` (count, 3), real, the Cartesian k + G. These are host arrays, and either may be NULL: so
+ * call it once for the count, and again for the lists. */
+PSIKERN_API psikern_status psikern_list_plane_waves(const double cell[9], const double k[3], double cutoff,
+                                                    int32_t gamma, const psikern_array* miller,
+                                                    const psikern_array* wavevectors, int64_t* count);
 
 /* ---- Transforms ---- */
 
@@ -93,6 +129,19 @@ PSIKERN_API psikern_status psikern_to_grid(psikern_context* context, const psike
 /* psi(b, G) = sum_r field(b, r) exp(-iG.r) / (n1 n2 n3). `field` is complex or real. */
 PSIKERN_API psikern_status psikern_to_sphere(psikern_context* context, const psikern_sphere* sphere,
                                              const psikern_array* field, const psikern_array* psi);
+
+/* field = beta field + alpha to_grid(diagonal psi), and psi = beta psi + alpha diagonal to_sphere(field).
+ * `diagonal` is (G), real or complex, in the grid's precision or in double, or NULL for ones. On a gamma
+ * sphere its value at -G is the conjugate. Where a gamma sphere meets a real field, alpha and beta are real.
+ * beta = 0 never reads the output. */
+PSIKERN_API psikern_status psikern_to_grid_scaled(psikern_context* context, const psikern_sphere* sphere,
+                                                  psikern_scalar alpha, const psikern_array* diagonal,
+                                                  const psikern_array* psi, psikern_scalar beta,
+                                                  const psikern_array* field);
+PSIKERN_API psikern_status psikern_to_sphere_scaled(psikern_context* context, const psikern_sphere* sphere,
+                                                    psikern_scalar alpha, const psikern_array* diagonal,
+                                                    const psikern_array* field, psikern_scalar beta,
+                                                    const psikern_array* psi);
 
 /* ---- Densities ----
  * `weights` is (band), real, on the context's device, and carries any 1 / volume. Weights may be negative;
@@ -112,6 +161,12 @@ PSIKERN_API psikern_status psikern_accumulate_pair_density(
     const psikern_sphere* sphere_b, const psikern_array* psi_b, const psikern_array* weights,
     const psikern_array* rho);
 
+/* tau(r) += sum_b w_b |grad psi_b(r)|^2, with no factor 1/2. `wavevectors` is (G, 3), the Cartesian k + G,
+ * real, in the grid's precision or in double. `tau` is like the `rho` of psikern_accumulate_density. */
+PSIKERN_API psikern_status psikern_accumulate_kinetic_density(
+    psikern_context* context, const psikern_sphere* sphere, const psikern_array* psi,
+    const psikern_array* wavevectors, const psikern_array* weights, const psikern_array* tau);
+
 /* ---- Local potentials ---- */
 
 /* out = beta out + (T + V) psi.
@@ -125,6 +180,21 @@ PSIKERN_API psikern_status psikern_apply_potential(psikern_context* context, con
                                                    const psikern_array* psi, psikern_scalar beta,
                                                    const psikern_sphere* out_sphere,
                                                    const psikern_array* out);
+
+/* out = beta out + alpha (T + V) psi. A gamma sphere for `out` needs a real alpha too. */
+PSIKERN_API psikern_status psikern_apply_potential_scaled(
+    psikern_context* context, const psikern_sphere* sphere, psikern_scalar alpha, const psikern_array* v,
+    const psikern_array* kinetic, const psikern_array* psi, psikern_scalar beta,
+    const psikern_sphere* out_sphere, const psikern_array* out);
+
+/* out = beta out - alpha div(V grad psi), the term of a meta-GGA. `wavevectors` is as for the kinetic
+ * density, and the rest as above: `out` may be exactly `psi`. */
+PSIKERN_API psikern_status psikern_apply_kinetic_potential(psikern_context* context,
+                                                           const psikern_sphere* sphere, psikern_scalar alpha,
+                                                           const psikern_array* v,
+                                                           const psikern_array* wavevectors,
+                                                           const psikern_array* psi, psikern_scalar beta,
+                                                           const psikern_array* out);
 
 #ifdef __cplusplus
 }
