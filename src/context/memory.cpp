@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "cpu/threads.hpp"
+
 namespace psk {
 
 void* allocate(const Context& context, Index bytes) {
@@ -41,7 +43,11 @@ void copy_and_wait(const Context& context, const void* from, Index bytes, void* 
 void clear(const Context& context, Index bytes, void* block) {
   if (bytes == 0) return;
   if (context.on_gpu()) return gpu::clear(context.queue(), bytes, block);
-  std::memset(block, 0, bytes);
+  const int parts = cpu::parts_for(context.threads(), bytes);
+  cpu::parallel(parts, [&](int part) {
+    const cpu::Range own = cpu::share(bytes, parts, part, memory_alignment);
+    std::memset(static_cast<char*>(block) + own.begin, 0, own.end - own.begin);
+  });
 }
 
 }  // namespace psk

@@ -50,7 +50,7 @@ Index Scratch::budget(Index minimum) const {
     fail(PSIKERN_OUT_OF_MEMORY, "the call needs ", held_ + minimum,
          " bytes of scratch memory, but the context's limit is ", limit());
   }
-  return larger(minimum, working_limit_ - held_);
+  return larger(minimum, smaller(working_limit_, ceiling_) - held_);
 }
 
 void* Scratch::take(Index bytes) {
@@ -138,12 +138,15 @@ void Scratch::free_outgrown() noexcept {
 HeldScratch::HeldScratch(Scratch& scratch, Index bytes, Index room)
     : scratch_(scratch),
       bytes_(round_up(bytes, memory_alignment)),
+      outer_ceiling_(scratch.ceiling_),
       data_(static_cast<char*>(scratch.take(bytes_ + room))) {
   scratch_.held_ += bytes_;
+  if (room > 0) scratch_.ceiling_ = scratch_.held_ + room;
 }
 
 HeldScratch::~HeldScratch() {
   scratch_.held_ -= bytes_;
+  scratch_.ceiling_ = outer_ceiling_;
   if (scratch_.held_ == 0) scratch_.free_outgrown();
 }
 

@@ -54,6 +54,8 @@ class Scratch {
  private:
   friend class HeldScratch;
 
+  static constexpr Index no_ceiling = Index{1} << 62;
+
   struct Block {
     char* data = nullptr;
     Index bytes = 0;
@@ -71,7 +73,8 @@ class Scratch {
   Index given_limit_ = 0;
   Index working_limit_ = 0;  // limit(), or less after the device ran short
   Index held_ = 0;
-  Index set_aside_ = 0;  // the largest block that set_aside() has freed
+  Index set_aside_ = 0;         // the largest block that set_aside() has freed
+  Index ceiling_ = no_ceiling;  // the end of the room that the innermost holder has reserved
   Block block_;
   std::vector<Block> outgrown_;  // still captured or held
 };
@@ -79,7 +82,8 @@ class Scratch {
 // Scratch memory that stays valid while its owner calls other operations, whose budgets shrink by as much.
 class HeldScratch {
  public:
-  // `room` is reserved beyond it for those operations, so that they cannot fail for want of memory.
+  // `room` is reserved beyond it for those operations, which keep within it, so that they cannot fail for
+  // want of memory.
   HeldScratch(Scratch& scratch, Index bytes, Index room = 0);
   ~HeldScratch();
   HeldScratch(const HeldScratch&) = delete;
@@ -90,6 +94,7 @@ class HeldScratch {
  private:
   Scratch& scratch_;
   Index bytes_;
+  Index outer_ceiling_;
   char* data_;
 };
 

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <utility>
 
-#include "context/context.hpp"
-#include "planewave/box.hpp"
-#include "planewave/job.hpp"
+#include "planewave/pipeline.hpp"
 
 namespace psk::planewave {
 
@@ -22,6 +21,9 @@ class Sphere {
   const bool within_bound;
 };
 
+// A job has stacks in a format that is not general, and the kernels for that cannot be had.
+struct FormatUnavailable : std::exception {};
+
 class Grid {
  public:
   Grid(const Box& geometry, psikern_device place) : box(geometry), device(place) {}
@@ -29,18 +31,25 @@ class Grid {
 
   virtual std::unique_ptr<Sphere> make_sphere(Sites sites) const = 0;
   // For one sphere, or if that is null for all within the bound. Returns a PSIKERN_PATH_* value.
-  virtual int prepare(Kernel kernel, const Sphere* sphere) const = 0;
-  // The job has at least one unit, and its spheres come from this grid.
-  virtual void run(Context& context, const Job& job) const = 0;
+  virtual int prepare_kernel(Kernel kernel, const Sphere* sphere) const = 0;
+
+  // A job has at least one unit, and its spheres come from this grid.
+  void run(Context& context, const Job& job) const { carry_out(context, job, Intent::run); }
+  Needs prepare(Context& context, const Job& job) const { return carry_out(context, job, Intent::prepare); }
+
+  // For a kernel with pairs. It is the general format if that is asked for, or the only one.
+  virtual StackFormat stack_format(const Context& context, Kernel kernel, bool general) const = 0;
+  // Fills `table`, of format.coulomb_bytes, for the turn. The path finds out where the kernel is zero.
+  virtual void lay_out(const Context& context, const StackFormat& format, const Coulomb& coulomb,
+                       char* table) const = 0;
+  virtual void restack(const Context& context, const StackFormat& format, const Restacking& work) const = 0;
 
   const Box box;
   const psikern_device device;
-};
 
-inline bool all_within_bound(const Job& job) {
-  const auto within = [](const Sphere* sphere) { return sphere == nullptr || sphere->within_bound; };
-  return within(job.in_sphere[0]) && within(job.in_sphere[1]) && within(job.out_sphere);
-}
+ private:
+  virtual Needs carry_out(Context& context, const Job& job, Intent intent) const = 0;
+};
 
 std::shared_ptr<Grid> make_cpu_grid(const Box& box);
 std::shared_ptr<Grid> make_gpu_grid(const Box& box, const Context& context, bool never_compile);

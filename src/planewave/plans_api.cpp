@@ -8,10 +8,28 @@ using namespace psk::planewave;
 
 namespace {
 
+#define PSK_CHECK(name, suffix, ...) static_assert(static_cast<int>(Kernel::name) == PSIKERN_KERNEL_##suffix);
+PSK_KERNELS(PSK_CHECK)
+#undef PSK_CHECK
+
+// The switch is over the public type, so a public value that the list lacks does not compile.
+using PublicKernel = decltype(PSIKERN_KERNEL_TO_GRID);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wswitch"
+Kernel kernel_of(PublicKernel value) {
+#define PSK_CASE(name, suffix, ...) \
+  case PSIKERN_KERNEL_##suffix:     \
+    return Kernel::name;
+  switch (value) { PSK_KERNELS(PSK_CASE) }
+#undef PSK_CASE
+  __builtin_unreachable();
+}
+#pragma GCC diagnostic pop
+
 void prepare(const Grid& grid, int32_t kernel, const Sphere* sphere, int32_t* path) {
   if (kernel < 0 || kernel >= kernel_count)
-    refuse("kernel is ", kernel, ", expected a PSIKERN_KERNEL_* value");
-  const int taken = grid.prepare(static_cast<Kernel>(kernel), sphere);
+    refuse(piece::name("kernel"), " is ", kernel, ", expected a PSIKERN_KERNEL_* value");
+  const int taken = grid.prepare_kernel(kernel_of(static_cast<PublicKernel>(kernel)), sphere);
   if (path != nullptr) *path = taken;
 }
 
@@ -45,6 +63,18 @@ psikern_status psikern_sphere_create(const psikern_grid* grid, const psikern_arr
   });
 }
 
+psikern_status psikern_sphere_create_from_offsets(const psikern_grid* grid, const psikern_array* offsets,
+                                                  int32_t base, const psikern_sphere_options* options,
+                                                  psikern_sphere** sphere) {
+  return guard(__func__, [&] {
+    psikern_sphere*& result = dereference(sphere, "sphere");
+    const auto& plan = dereference(grid, "grid").plan;
+    Sites sites =
+        sites_at_offsets(plan->box, host_input(offsets, "offsets"), base, read_options(options).gamma != 0);
+    result = new psikern_sphere{plan, plan->make_sphere(std::move(sites))};
+  });
+}
+
 void psikern_sphere_destroy(psikern_sphere* sphere) { delete sphere; }
 
 psikern_status psikern_grid_prepare(const psikern_grid* grid, int32_t kernel, int32_t* path) {
@@ -55,14 +85,5 @@ psikern_status psikern_sphere_prepare(const psikern_sphere* sphere, int32_t kern
   return guard(__func__, [&] {
     const psikern_sphere& given = dereference(sphere, "sphere");
     prepare(*given.grid, kernel, given.plan.get(), path);
-  });
-}
-
-psikern_status psikern_good_extent(int64_t at_least, int64_t* extent) {
-  return guard(__func__, [&] {
-    if (at_least > max_extent) refuse("at_least is ", at_least, ", but a grid's extents end at ", max_extent);
-    Index n = larger<Index>(at_least, 1);
-    while (rough_part(n, 5) != 1) ++n;
-    dereference(extent, "extent") = n;
   });
 }

@@ -1,4 +1,8 @@
-#include "planewave/cpu/schedule.hpp"
+#include <algorithm>
+
+#include "cpu/threads.hpp"
+#include "planewave/cpu/coulomb.hpp"
+#include "planewave/cpu/path.hpp"
 #include "planewave/cpu/sphere.hpp"
 
 namespace psk::planewave {
@@ -8,25 +12,60 @@ class CpuGrid : public Grid {
  public:
   explicit CpuGrid(const Box& geometry)
       : Grid(geometry, {PSIKERN_DEVICE_CPU, 0}),
-        z_(box.extent[z_axis], box.single),
-        y_(box.extent[y_axis], box.single),
-        x_(box.extent[x_axis], box.single) {}
+        lines_{{box.extent[z_axis], box.single},
+               {box.extent[y_axis], box.single},
+               {box.extent[x_axis], box.single}} {
+    for (int axis = 0; axis < 3; ++axis) {
+      geometry_.extent[axis] = box.extent[axis];
+      geometry_.stages[axis] = lines_[axis].stages();
+    }
+  }
 
   std::unique_ptr<Sphere> make_sphere(Sites sites) const override {
-    return std::make_unique<CpuSphere>(box, sites, y_, x_);
+    return std::make_unique<CpuSphere>(box, sites, geometry_.stages[y_axis], geometry_.stages[x_axis]);
   }
 
   // The tables follow each sphere's own outline, so the bound plays no part.
-  int prepare(Kernel /*kernel*/, const Sphere* /*sphere*/) const override {
+  int prepare_kernel(Kernel /*kernel*/, const Sphere* /*sphere*/) const override {
     return box.smooth() ? PSIKERN_PATH_PRUNED : PSIKERN_PATH_GENERAL;
   }
 
-  void run(Context& context, const Job& job) const override {
-    run_on_cpu(context, box, {z_.stages(), y_.stages(), x_.stages()}, job);
+  StackFormat stack_format(const Context& context, Kernel kernel, bool /*general*/) const override {
+    const int lanes = cpu::vector_bytes(context.isa()) / box.real_bytes();
+    const Index points = box.points() / box.extent[z_axis] * round_up(box.extent[z_axis], lanes);
+    // Layers that are read side by side should not share the sets of the caches.
+    const Index layer_points = round_up(points, 1024) + 11 * max_lanes;
+    const Index pair_bytes = 2 * points * box.real_bytes();
+    return {kernel,
+            false,
+            layer_points,
+            coulomb_table_bytes(box),
+            context.threads(),
+            std::clamp<Index>((Index{4} << 20) / pair_bytes, 2, 8)};
+  }
+
+  void lay_out(const Context& context, const StackFormat& /*format*/, const Coulomb& coulomb,
+               char* table) const override {
+    fill_coulomb_table(context, box, geometry_.stages, coulomb, table);
+  }
+
+  void restack(const Context& context, const StackFormat& /*format*/, const Restacking& work) const override {
+    CpuPass pass = geometry_;
+    pass.parts = cpu::parts_for(context.threads(), work.units.count() * box.points() * 16);
+    with_types(context, box, [&](auto isa, auto real, auto /*stored*/) {
+      cpu::parallel(pass.parts,
+                    [&](int part) { restack_rows<decltype(isa)::value, decltype(real)>(pass, work, part); });
+    });
   }
 
  private:
-  Line z_, y_, x_;
+  Needs carry_out(Context& context, const Job& job, Intent intent) const override {
+    CpuPath path(context, box, geometry_, job);
+    return Pipeline(box, job, path).carry_out(context, intent);
+  }
+
+  Line lines_[3];
+  CpuPass geometry_ = {};
 };
 
 }  // namespace

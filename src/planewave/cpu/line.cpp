@@ -1,6 +1,5 @@
 #include "planewave/cpu/line.hpp"
 
-#include <algorithm>
 #include <map>
 #include <numeric>
 
@@ -35,14 +34,6 @@ const Factoring& best_factoring(int length, std::map<int, Factoring>& known) {
   return known[length] = best;
 }
 
-// The table that finds index i in element place[i], from the one for a dense line.
-std::vector<int> placed(const std::vector<int>& dense, const std::vector<int>& place) {
-  std::vector<int> table(dense.size());
-  std::transform(dense.begin(), dense.end(), table.begin(),
-                 [&](int steps) { return place[steps / steps_per_element] * steps_per_element; });
-  return table;
-}
-
 }  // namespace
 
 Line::Line(int length, bool single) {
@@ -59,7 +50,8 @@ Line::Line(int length, bool single) {
     position_[index_[i]] = i;
     back_writes_.push_back((length - index_[i]) % length * steps_per_element);
   }
-  back_reads_ = reading(position_);
+  for (const int dense : tables_[0].reads)
+    back_reads_.push_back(position_[dense / steps_per_element] * steps_per_element);
 
   for (Tables& tables : tables_) {
     std::vector<Complex<double>> roots;
@@ -107,13 +99,6 @@ Stages Line::stages() const {
   return {stages_.data(),     static_cast<int>(stages_.size()),
           position_.data(),   index_.data(),
           back_reads_.data(), back_writes_.data()};
-}
-
-std::vector<int> Line::reading(const std::vector<int>& place) const {
-  return placed(tables_[0].reads, place);
-}
-std::vector<int> Line::writing_back(const std::vector<int>& place) const {
-  return placed(back_writes_, place);
 }
 
 }  // namespace psk::planewave

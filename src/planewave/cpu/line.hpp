@@ -50,6 +50,21 @@ struct LineSource {
   bool narrow = false;
 };
 
+// Fills the first stage's table and the last one's on the way back, for a line that keeps index i in element
+// place(i). Where that is negative, it reads element `zeros` and writes element `unwanted`.
+template <class Place>
+void fill_tables(const Stages& stages, int length, Place place, int zeros, int unwanted, int* reads,
+                 int* writes) {
+  const auto placed = [&](int dense, int otherwise) {
+    const int element = place(dense / steps_per_element);
+    return (element < 0 ? otherwise : element) * steps_per_element;
+  };
+  for (int i = 0; i < length; ++i) {
+    reads[i] = placed(stages.list[0].reads[i], zeros);
+    writes[i] = placed(stages.back_writes[i], unwanted);
+  }
+}
+
 class Line {
  public:
   Line(int length, bool single);
@@ -57,10 +72,6 @@ class Line {
   Line& operator=(const Line&) = delete;
 
   Stages stages() const;
-
-  // Tables for data that keeps index i in element place[i].
-  std::vector<int> reading(const std::vector<int>& place) const;
-  std::vector<int> writing_back(const std::vector<int>& place) const;
 
  private:
   struct Tables {

@@ -1,12 +1,13 @@
 // The CPU's passes over a batch.
 //
-// The z pass transforms a column in each vector lane and leaves slabs: for each run of `lanes` planes, one
+// The z pass transforms a column in each vector lane and leaves slabs: for each bundle of `lanes` planes, one
 // element per column with a plane in each lane. The plane pass then needs no shuffle and no second band to
-// fill its vectors.
+// fill its vectors. A layer of a stack is (bundle, row, x, lane), with rows and x in the order of the
+// transforms' results.
 #pragma once
 
 #include "planewave/cpu/line.hpp"
-#include "planewave/job.hpp"
+#include "planewave/pipeline.hpp"
 
 namespace psk::planewave {
 
@@ -19,31 +20,45 @@ struct ColumnEntry {
   unsigned z : 31;
 };
 
-// A sphere's tables. A slab ends in an element of zeros, which stands for every empty column, and one that
-// takes unwanted results. A plane is (occupied x, y), and ends likewise in a line of each.
+// The tables of a set of columns. A slab ends in an element of zeros, which stands for every empty column,
+// and one that takes unwanted results. A plane is (occupied x, y), and ends likewise in a line of each.
 struct CpuLayout {
   int columns;
   int lines;  // occupied values of x
   int slab_elements;
   int line_pitch;
-  const int* column_start;  // into `entries`; columns + 1 of them
-  const ColumnEntry* entries;
   const int* y_reads;  // (line, leg)
   const int* y_writes;
   const int* x_reads;
   const int* x_writes;
-  bool gamma;
   bool narrow[3];  // along each axis
+  // Of a sphere only.
+  const int* column_start;  // into `entries`; columns + 1 of them
+  const ColumnEntry* entries;
+  bool gamma;
 
   PSK_FN Index plane_elements() const { return Index{lines + 2} * line_pitch; }
 };
 
-// Memory of one side (in or out) of one wave. An operator on one sphere uses the same for both sides.
-struct Side {
+// Odd pitches spread strided accesses over the sets of the caches. With ny <= nz, a grid's limits keep a
+// plane below 2^26 elements, so its steps fit an int.
+inline CpuLayout sized_layout(const Box& box, int columns) {
+  CpuLayout layout = {};
+  layout.columns = columns;
+  layout.slab_elements = round_up(columns, max_lanes) + 3;
+  layout.line_pitch = box.extent[y_axis] | 1;
+  return layout;
+}
+
+// Memory of one side of one function. An operator on one sphere uses the same for both sides.
+struct CpuSide {
   CpuLayout layout;
-  char* slabs;  // (unit, run of planes, element)
+  char* slabs;  // (slab, bundle, element)
   Index plane;  // offset in a thread's workspace, in bytes
 };
+
+// A thread's workspace starts with this many lines of `line_elements`.
+constexpr int workspace_lines = 7;
 
 struct CpuPass {
   const Job* job;
@@ -51,22 +66,35 @@ struct CpuPass {
   int parts;
   int extent[3];
   Stages stages[3];
-  Side in[2], out[2];
-  char* packed;  // (unit, entry), for paired bands on their way out
+  CpuSide in[2], out[2];
+  // The job's, or this team's copies of them.
+  Field field;
+  void* source_sums;
+  const void* coulomb;  // (group of columns, z in the order of the results, lane)
 
-  // Each thread's workspace starts with five lines of `line_elements`.
   char* workspaces;
   Index workspace_bytes;
   Index line_elements;
-  Index field;  // offset of the field's values for one run of planes: (y, component, x)
+  Index values;  // offset of the field's values for one bundle: (row, component, x)
+  // Each row of a density is followed by its rounding errors, which doubles the precision of the sum.
+  bool compensated;
 };
 
-enum class Phase { columns, planes, leftovers, columns_back, unpack };
+enum class ColumnPhase { in, out, unpack };
+enum class PlanePhase { planes, leftovers };
+enum class PairPhase { out, turn, in };
+
+template <cpu::Isa, class Real, class Stored>
+void run_column_phase(const CpuPass& pass, const ColumnWork& work, ColumnPhase phase, int part);
 
 template <cpu::Isa, class Real>
-void run_column_phase(const CpuPass& pass, Phase phase, int part);
+void run_plane_phase(const CpuPass& pass, PlanePhase phase, int part);
 
+template <cpu::Isa, class Real, class Stored>
+void run_pair_phase(const CpuPass& pass, PairPhase phase, int part);
+
+// Takes only the geometry and `parts` from the pass.
 template <cpu::Isa, class Real>
-void run_plane_phase(const CpuPass& pass, Phase phase, int part);
+void restack_rows(const CpuPass& pass, const Restacking& work, int part);
 
 }  // namespace psk::planewave

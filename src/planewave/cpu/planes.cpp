@@ -1,15 +1,14 @@
 // The plane pass: along y, then row by row along x and through the step in real space, and back.
-#include <cstring>
-
 #include "planewave/cpu/field_rows.hpp"
 #include "planewave/cpu/workspace.hpp"
+#include "planewave/pointwise.hpp"
 
 namespace psk::planewave {
 namespace {
 
-// Threads share the pairs (run of planes, unit) in that order, so each has a few segments like this.
+// Threads share the pairs (bundle, slab) in that order, so each has a few segments like this.
 struct Segment {
-  Index run, first, end;
+  Index bundle, first, end;
 };
 
 template <class Real>
@@ -19,15 +18,16 @@ class Planes : Workspace<Real> {
       : Workspace<Real>{whole, own_part},
         job_(*whole.job),
         traits_(traits_of(job_.kernel)),
+        slabs_(whole.batch.count * job_.units.directions),
         rows_(whole.extent[y_axis]),
-        length_(whole.extent[x_axis]) {}
+        length_(whole.extent[x_axis]),
+        row_values_(Index{whole.compensated ? 2 : 1} * traits_.components * length_) {}
 
-  // A first segment that continues another thread's run comes last, and its sums stay in the workspace.
+  // A first segment that continues another thread's bundle comes last, and its sums stay in the workspace.
   void run() const {
     const cpu::Range items = share_of(this->part);
-    const Index units = pass.batch.count;
-    for (Index run = ceil_div(items.begin, units); run * units < items.end; ++run) {
-      run_segment({run, 0, smaller(units, items.end - run * units)});
+    for (Index bundle = ceil_div(items.begin, slabs_); bundle * slabs_ < items.end; ++bundle) {
+      run_segment({bundle, 0, smaller(slabs_, items.end - bundle * slabs_)});
     }
     if (const Segment rest = leftover_of(this->part); rest.first < rest.end) run_segment(rest);
   }
@@ -39,7 +39,7 @@ class Planes : Workspace<Real> {
       const Segment segment = leftover_of(owner);
       if (segment.first == segment.end) continue;
       for (Index row = rows.begin; row < rows.end; ++row)
-        write(segment.run, 0, static_cast<int>(row), field_values({pass, owner}, row));
+        write(segment.bundle, 0, static_cast<int>(row), field_values({pass, owner}, row));
     }
   }
 
@@ -48,119 +48,94 @@ class Planes : Workspace<Real> {
   using Vector = cpu::Vector<Real>;
   using Workspace<Real>::pass;
 
-  cpu::Range share_of(int owner) const {
-    return cpu::share(this->runs() * pass.batch.count, pass.parts, owner);
-  }
+  cpu::Range share_of(int owner) const { return cpu::share(this->bundles() * slabs_, pass.parts, owner); }
 
   Segment leftover_of(int owner) const {
     const cpu::Range items = share_of(owner);
-    const Index first = items.begin % pass.batch.count;
-    const Index end = first == 0 ? 0 : smaller(pass.batch.count, first + items.end - items.begin);
-    return {items.begin / pass.batch.count, first, end};
+    const Index first = items.begin % slabs_;
+    const Index end = first == 0 ? 0 : smaller(slabs_, first + items.end - items.begin);
+    return {items.begin / slabs_, first, end};
   }
 
   Vector* field_values(const Workspace<Real>& owner, Index row) const {
-    return owner.template at<Vector>(pass.field) + row * traits_.components * length_;
+    return owner.template at<Vector>(pass.values) + row * row_values_;
   }
 
-  FieldRow field_row(Index run, Index unit, int row) const {
-    const int z = static_cast<int>(run) * cpu::lanes<Real>;
-    const int* const y = pass.stages[y_axis].index;
-    return {job_.field,
-            unit,
-            z,
-            smaller(cpu::lanes<Real>, pass.extent[z_axis] - z),
-            y[row],
-            length_,
-            y[smaller(row + 1, rows_ - 1)],
-            pass.stages[x_axis].position};
+  void read(Index bundle, Index unit, int row, Vector* values) const {
+    if (job_.format != nullptr)
+      return StackRow<Real>{pass.field, unit, this->row_start(bundle, row), length_}.read(values);
+    FieldRow<Real>(pass, pass.field, unit, bundle, row, length_).read(traits_.components, values);
   }
 
-  void read(Index run, Index unit, int row, Vector* values) const {
-    for (int c = 0; c < traits_.components; ++c)
-      read_row<Real>(field_row(run, unit, row), c, values + c * length_);
+  void write(Index bundle, Index unit, int row, const Vector* values) const {
+    if (job_.format != nullptr)
+      return StackRow<Real>{pass.field, unit, this->row_start(bundle, row), length_}.write(values);
+    const FieldRow<Real> to(pass, pass.field, unit, bundle, row, length_);
+    to.write(values, traits_.accumulates() || pass.field.added_to);
+    if (pass.compensated) to.write(values + row_values_ / 2, true);
   }
 
-  void write(Index run, Index unit, int row, const Vector* values) const {
-    for (int c = 0; c < traits_.components; ++c) {
-      write_row<Real>(field_row(run, unit, row), c, values + c * length_, traits_.accumulates());
-    }
+  Complex<double> weight(Index slab) const {
+    return job_.units.exact_weight(pass.batch.first + job_.units.unit_of(static_cast<unsigned>(slab)));
   }
-
-  Complex<Real> weight(Index unit) const { return job_.units.template weight<Real>(pass.batch.first + unit); }
 
   void run_segment(Segment segment) const {
     const bool keeps_sums = traits_.accumulates() && segment.first > 0;
     while (segment.first < segment.end && is_zero(weight(segment.first))) ++segment.first;
     while (segment.first < segment.end && is_zero(weight(segment.end - 1))) --segment.end;
     if (keeps_sums && segment.first == segment.end) {
-      std::memset(field_values(*this, 0), 0, sizeof(Vector) * rows_ * traits_.components * length_);
+      std::memset(field_values(*this, 0), 0, sizeof(Vector) * rows_ * row_values_);
     }
-    for (Index unit = segment.first; unit < segment.end; ++unit) {
-      if (is_zero(weight(unit))) continue;
-      for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave)
-        along_y(pass.in[wave], unit, segment.run);
-      run_rows(segment.run, unit, traits_.per_unit || unit == segment.first,
-               traits_.per_unit || (unit == segment.end - 1 && !keeps_sums));
-      for (int wave = 0; wave < traits_.waves && traits_.back; ++wave)
-        back_along_y(pass.out[wave], unit, segment.run);
-    }
-  }
-
-  void along_y(const Side& side, Index unit, Index run) const {
-    const CpuLayout& layout = side.layout;
-    Element* const slab = this->slab(side, unit, run);
-    Element* line = this->plane(side);
-    slab[layout.slab_elements - 2] = Element{};
-    for (Index x = 0; x < layout.lines; ++x, line += layout.line_pitch) {
-      this->transform(y_axis, {slab, layout.y_reads + x * rows_, layout.narrow[y_axis]}, line);
-    }
-    std::memset(line, 0, sizeof(Element) * rows_);
-  }
-
-  void back_along_y(const Side& side, Index unit, Index run) const {
-    const CpuLayout& layout = side.layout;
-    Element* const slab = this->slab(side, unit, run);
-    // Stale values in the padding would be transformed too, and subnormal ones slowly.
-    std::memset(slab + layout.columns, 0, sizeof(Element) * (layout.slab_elements - layout.columns));
-    for (Index x = 0; x < layout.lines; ++x) {
-      this->transform(y_axis, {this->plane(side) + x * layout.line_pitch, pass.stages[y_axis].back_reads},
-                      slab, layout.y_writes + x * rows_);
+    for (Index slab = segment.first; slab < segment.end; ++slab) {
+      if (is_zero(weight(slab))) continue;
+      for (int f = 0; f < traits_.functions && traits_.from_sphere; ++f)
+        this->along_y(pass.in[f], slab, segment.bundle);
+      run_rows(segment.bundle, slab, traits_.per_unit() || slab == segment.first,
+               traits_.per_unit() || (slab == segment.end - 1 && !keeps_sums));
+      for (int f = 0; f < traits_.functions && traits_.to_sphere; ++f)
+        this->back_along_y(pass.out[f], slab, segment.bundle);
     }
   }
 
-  // The field's values are fetched for the first unit that uses them, and delivered after the last. Rows
+  // The field's values are fetched for the first slab that uses them, and delivered after the last. Rows
   // go in the order in which the y pass left them.
-  void run_rows(Index run, Index unit, bool first, bool last) const {
-    const Index field_unit = traits_.per_unit ? pass.batch.first + unit : 0;
-    const Complex<Real> factor = weight(unit);
+  void run_rows(Index bundle, Index slab, bool first, bool last) const {
+    const Index field_unit = traits_.per_unit() ? pass.batch.first + slab : 0;
+    const auto factor = convert<Complex<Real>>(weight(slab));
     for (int row = 0; row < rows_; ++row) {
       Vector* const values = field_values(*this, first && last ? 0 : row);
-      if (first && traits_.back) read(run, field_unit, row, values);
-      if (first && traits_.accumulates())
-        std::memset(values, 0, sizeof(Vector) * traits_.components * length_);
-      run_row(row, values, factor);
-      if (last && !traits_.back) write(run, field_unit, row, values);
+      if (first && traits_.to_sphere) read(bundle, field_unit, row, values);
+      if (first && traits_.accumulates()) std::memset(values, 0, sizeof(Vector) * row_values_);
+      pass.compensated ? add_compensated(row, values, factor) : run_row(row, values, factor);
+      if (last && !traits_.to_sphere) write(bundle, field_unit, row, values);
     }
   }
 
-  LineSource row_of(const Side& side, int row) const {
-    return {this->plane(side) + row, side.layout.x_reads, side.layout.narrow[x_axis]};
+  // Knuth's two-sum gives the error of each addition exactly.
+  void add_compensated(int row, Vector* sums, Complex<Real> factor) const {
+    const Index count = row_values_ / 2;
+    auto* const terms = reinterpret_cast<Vector*>(this->line(2));
+    std::memset(terms, 0, sizeof(Vector) * count);
+    run_row(row, terms, factor);
+    for (Index i = 0; i < count; ++i) {
+      const Vector sum = sums[i] + terms[i];
+      const Vector taken = sum - sums[i];
+      sums[count + i] += (sums[i] - (sum - taken)) + (terms[i] - taken);
+      sums[i] = sum;
+    }
   }
 
   void run_row(int row, Vector* values, Complex<Real> factor) const {
     const Stages& stages = pass.stages[x_axis];
     if (job_.kernel == Kernel::density && stages.list[stages.count - 1].radix <= max_cpu_radix) {
-      return add_squared_line<cpu::this_isa>(stages, row_of(pass.in[0], row), this->line(2), factor, values);
+      return add_squared_line<cpu::this_isa>(stages, this->row_of(pass.in[0], row), this->work(), factor,
+                                             values);
     }
-    for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave)
-      this->transform(x_axis, row_of(pass.in[wave], row), this->line(wave));
-    with_kernel(job_.kernel, [&](auto tag) { step<decltype(tag)::value>(values, factor); });
-    for (int wave = 0; wave < traits_.waves && traits_.back; ++wave) {
-      const Side& side = pass.out[wave];
-      this->transform(x_axis, {this->line(wave), stages.back_reads}, this->plane(side) + row,
-                      side.layout.x_writes);
-    }
+    for (int f = 0; f < traits_.functions && traits_.from_sphere; ++f)
+      this->transform(x_axis, this->row_of(pass.in[f], row), this->line(f));
+    with_kernel<false>(job_.kernel, [&](auto tag) { step<decltype(tag)::value>(values, factor); });
+    for (int f = 0; f < traits_.functions && traits_.to_sphere; ++f)
+      this->back_along_x(pass.out[f], row, this->line(f));
   }
 
   template <Kernel K>
@@ -170,34 +145,36 @@ class Planes : Workspace<Real> {
     const Element weights = {cpu::splat(factor.re), cpu::splat(factor.im)};
     const Index length = length_;
     for (Index x = 0; x < length; ++x) {
-      Element wave[traits.waves];
+      Element psi[traits.functions];
       Vector field[traits.components];
-      for (int w = 0; w < traits.waves; ++w) wave[w] = {lines[w][x].re, lines[w][x].im};
+      for (int w = 0; w < traits.functions; ++w) psi[w] = {lines[w][x].re, lines[w][x].im};
       for (int c = 0; c < traits.components; ++c) field[c] = values[c * length + x];
-      at_point<K>(wave, field, weights);
-      for (int w = 0; w < traits.waves && traits.back; ++w) {
-        lines[w][x].re = wave[w].re;
-        lines[w][x].im = wave[w].im;
+      at_point<K>(psi, field, weights);
+      for (int w = 0; w < traits.functions && traits.to_sphere; ++w) {
+        lines[w][x].re = psi[w].re;
+        lines[w][x].im = psi[w].im;
       }
-      for (int c = 0; c < traits.components && !traits.back; ++c) values[c * length + x] = field[c];
+      for (int c = 0; c < traits.components && !traits.to_sphere; ++c) values[c * length + x] = field[c];
     }
   }
 
   const Job& job_;
   KernelTraits traits_;
+  Index slabs_;
   int rows_, length_;
+  Index row_values_;
 };
 
 }  // namespace
 
 template <cpu::Isa, class Real>
-void run_plane_phase(const CpuPass& pass, Phase phase, int part) {
+void run_plane_phase(const CpuPass& pass, PlanePhase phase, int part) {
   const Planes<Real> planes(pass, part);
-  if (phase == Phase::planes) return planes.run();
+  if (phase == PlanePhase::planes) return planes.run();
   planes.add_leftovers();
 }
 
-template void run_plane_phase<cpu::this_isa, float>(const CpuPass&, Phase, int);
-template void run_plane_phase<cpu::this_isa, double>(const CpuPass&, Phase, int);
+template void run_plane_phase<cpu::this_isa, float>(const CpuPass&, PlanePhase, int);
+template void run_plane_phase<cpu::this_isa, double>(const CpuPass&, PlanePhase, int);
 
 }  // namespace psk::planewave

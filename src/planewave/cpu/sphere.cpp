@@ -44,27 +44,24 @@ std::vector<Column*> in_slab_order(std::vector<Column>& columns, int count) {
 }
 
 // Appends the tables of one line whose index i is kept at place[i], or nowhere.
-void add_line(const Line& line, std::vector<int> place, int zeros, int unwanted, std::vector<int>& reads,
-              std::vector<int>& writes) {
-  std::replace(place.begin(), place.end(), empty, zeros);
-  for (const int at : line.reading(place)) reads.push_back(at);
-  std::replace(place.begin(), place.end(), zeros, unwanted);
-  for (const int at : line.writing_back(place)) writes.push_back(at);
+void add_line(const Stages& stages, const std::vector<int>& place, int zeros, int unwanted,
+              std::vector<int>& reads, std::vector<int>& writes) {
+  const std::size_t start = reads.size();
+  reads.resize(start + place.size());
+  writes.resize(start + place.size());
+  fill_tables(
+      stages, static_cast<int>(place.size()), [&](int i) { return place[i]; }, zeros, unwanted, &reads[start],
+      &writes[start]);
 }
 
 }  // namespace
 
-CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Line& along_y, const Line& along_x)
+CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Stages& along_y, const Stages& along_x)
     : Sphere(sites) {
   const int ny = box.extent[y_axis];
   const int nx = box.extent[x_axis];
   std::vector<Column> columns = columns_of(sites);
-  layout_.columns = static_cast<int>(columns.size());
-  // Odd pitches spread strided accesses over the sets of the caches.
-  layout_.slab_elements = round_up(layout_.columns, max_lanes) + 3;
-  layout_.line_pitch = ny | 1;
-  // With ny <= nz, a grid's limits keep a plane below 2^26 elements, so its steps fit an int.
-
+  layout_ = sized_layout(box, static_cast<int>(columns.size()));
   layout_.gamma = sites.gamma;
   for (const Axis axis : {z_axis, y_axis, x_axis}) {
     layout_.narrow[axis] = std::all_of(sites.list.begin(), sites.list.end(), [&](const Site& site) {

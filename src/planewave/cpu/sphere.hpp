@@ -10,7 +10,7 @@ namespace psk::planewave {
 // Owns the tables of a CpuLayout.
 class CpuSphere : public Sphere {
  public:
-  CpuSphere(const Box& box, const Sites& sites, const Line& along_y, const Line& along_x);
+  CpuSphere(const Box& box, const Sites& sites, const Stages& along_y, const Stages& along_x);
 
   const CpuLayout& layout() const { return layout_; }
 

@@ -1,8 +1,7 @@
-// The program that NVRTC compiles, after a definition of Config. It has the planes if PSK_PLANES is defined,
-// and otherwise the columns.
+// The program that NVRTC compiles, after a definition of Config and of PSK_ENTRY, the name of an Entry.
 #include "gpu/await.cuh"
-#include "planewave/gpu/column_kernels.hpp"
-#include "planewave/gpu/plane_kernel.hpp"
+#include "gpu/intrinsics.hpp"
+#include "planewave/gpu/entries.hpp"
 
 namespace psk::planewave {
 
@@ -29,49 +28,20 @@ struct DeviceBlock {
     __syncthreads();
   }
 
-  PSK_FN static void prefetch(const void* address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-  }
+  __device__ __forceinline__ static void prefetch(const void* address) { gpu::prefetch_to_l2(address); }
 };
 
 extern __shared__ __align__(16) char shared[];
 
-#ifndef PSK_PLANES
+constexpr Occupancy occupancy = Config::shape().occupancy(Entry::PSK_ENTRY);
 
-// A template, so that a program pays only for the passes that it has.
-template <class C, bool Back>
-__device__ __forceinline__ void run_columns(const ColumnArguments& arguments) {
-  constexpr Shape shape = C::shape();
-  constexpr KernelTraits traits = traits_of(shape.kernel);
-  __builtin_assume(threadIdx.x < shape.column_threads);
+extern "C" __global__ void __launch_bounds__(occupancy.threads, occupancy.blocks)
+    PSK_ENTRY(const PSK_GRID_CONSTANT ArgumentsOf<Entry::PSK_ENTRY> arguments) {
+  constexpr unsigned threads = occupancy.threads;
+  __builtin_assume(threadIdx.x < threads);
   gpu::await_earlier_kernels();
   DeviceBlock block;
-  const ColumnTile<C> tile(arguments, Back, blockIdx.x, shared);
-  if constexpr (Back && traits.back) tile.back(block);
-  if constexpr (!Back && traits.forward) tile.forward(block);
+  run_block<Config, Entry::PSK_ENTRY>(block, arguments, blockIdx.x, shared);
 }
-
-extern "C" __global__ void __launch_bounds__(Config::shape().column_threads, Config::shape().column_blocks)
-    columns_forward(const __grid_constant__ ColumnArguments arguments) {
-  run_columns<Config, false>(arguments);
-}
-
-extern "C" __global__ void __launch_bounds__(Config::shape().column_threads, Config::shape().column_blocks)
-    columns_back(const __grid_constant__ ColumnArguments arguments) {
-  run_columns<Config, true>(arguments);
-}
-
-#else
-
-extern "C" __global__ void __launch_bounds__(Config::shape().plane_threads, Config::shape().plane_blocks)
-    planes(const __grid_constant__ PlaneArguments arguments) {
-  constexpr Shape shape = Config::shape();
-  __builtin_assume(threadIdx.x < shape.plane_threads);
-  gpu::await_earlier_kernels();
-  DeviceBlock block;
-  Plane<Config>(arguments, blockIdx.x, shared).run(block);
-}
-
-#endif
 
 }  // namespace psk::planewave

@@ -1,186 +1,210 @@
 #include "planewave/gpu/fused.hpp"
 
-#include <algorithm>
-
-#include "planewave/butterfly.hpp"
-#include "planewave/constants.hpp"
-#include "planewave/gpu/sphere.hpp"
-
 namespace psk::planewave {
 namespace {
 
-// In the order that GpuLine::twiddle_start describes.
-void add_twiddles(const GpuLine& line, int fold, std::vector<Complex<double>>& table) {
-  for (int stage = 0; stage < line.stages; ++stage) {
-    const Index span = line.span(stage);
-    const Index folds = stage == 0 ? line.folds : 1;
-    for (Index k = 0; k < span && span > 1; ++k) {
-      for (Index a = 0; a < line.radix[stage]; ++a) {
-        table.push_back(unit_root((line.origin % span + k) * (fold % folds + folds * a),
-                                  folds * line.radix[stage] * span));
-      }
-    }
-  }
-  for (Index j = 0; j < line.inputs(0) && line.folds > 1; ++j) {
-    table.push_back(unit_root((line.origin / line.span(0) + j) * fold, Index{line.folds} * line.radix[0]));
-  }
+// Paired bands are scaled when they are parted.
+Entry entry_out(const Job& job) {
+  const bool paired = (traits_of(job.kernel).pairs() ? job.pairs.sources : job.units).paired;
+  return job.out[0].scaled() && !paired ? Entry::scaled_columns_out : Entry::columns_out;
 }
 
-std::vector<char> twiddles_of(const Shape& shape) {
-  std::vector<Complex<double>> table;
-  for (const int axis : {z_axis, x_axis, y_axis}) {
-    for (int fold = 0; fold < shape.line[axis].folds; ++fold) add_twiddles(shape.line[axis], fold, table);
+Entry entry_of(const Job& job, Pass pass) {
+  switch (pass) {
+    case Pass::columns_in:
+      return job.in[0].scaled() ? Entry::scaled_columns_in : Entry::columns_in;
+    case Pass::planes:
+      return Entry::planes;
+    case Pass::columns_out:
+      return entry_out(job);
+    case Pass::pairs_out:
+      return Entry::pairs_out;
+    case Pass::turn:
+      return Entry::turn;
+    case Pass::pairs_in:
+      return job.passes.has(Pass::turn) ? Entry::turned_pairs_in : Entry::pairs_in;
   }
-  return in_precision(table, shape.real_bytes == 4);
+  __builtin_unreachable();
 }
 
 }  // namespace
 
-class FusedKernels::Schedule {
- public:
-  Schedule(const FusedKernels& kernels, Context& context, const Job& job)
-      : kernels_(kernels),
-        shape_(kernels.shape),
-        context_(context),
-        job_(job),
-        traits_(traits_of(job.kernel)),
-        extents_{shape_.line[z_axis].extent(), shape_.line[y_axis].extent(), shape_.line[x_axis].extent()} {
-    for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave)
-      in_[wave] = &tables_of(job.in_sphere[wave]);
-    if (traits_.back) out_ = &tables_of(job.out_sphere);
-    choose_batch_and_groups();
-    lay_out(static_cast<char*>(context.scratch(batch_ * unit_bytes() + (groups_ - 1) * group_bytes())));
-  }
+std::pair<TurnTable, Index> turn_table(const Shape& shape, const void* memory) {
+  Cursor cursor;
+  const auto take = [&](Index bytes) {
+    const Index offset = cursor.take(bytes);
+    return memory == nullptr ? nullptr : static_cast<char*>(const_cast<void*>(memory)) + offset;
+  };
+  const TurnTable table = {
+      take(FillTurnTable{{}, shape, {}}.size() * shape.real_bytes), take(shape.out_slab()),
+      reinterpret_cast<Interval*>(take(shape.slab_pitch(outward) * Index{sizeof(Interval)})),
+      reinterpret_cast<unsigned*>(take(shape.turn_tiles() * Index{sizeof(unsigned)}))};
+  return {table, cursor.used};
+}
 
-  void run() {
-    const Index units = job_.units.count();
-    for (Index first = 0; first < units; first += batch_) {
-      const Batch batch = {first, smaller(batch_, units - first)};
-      for (int wave = 0; wave < traits_.waves && traits_.forward; ++wave) columns_forward(batch, wave);
-      planes(batch);
-      for (int wave = 0; wave < traits_.waves && traits_.back; ++wave) columns_back(batch, wave);
-    }
-    if (traits_.accumulates() && groups_ > 1) {
-      kernels_.launch(context_, AddPartialSums{planes_.partial_sums, groups_ - 1, job_.field, extents_});
-    }
-  }
+EntrySet entries_of(const Job& job) {
+  EntrySet entries = 0;
+  for (const Pass pass : job.passes) entries |= only(entry_of(job, pass));
+  return entries;
+}
 
- private:
-  const WindowTables& tables_of(const Sphere* sphere) const {
-    return static_cast<const GpuSphere*>(sphere)->tables(context_, kernels_.pruned_);
-  }
+FusedPath::FusedPath(Context& user, const Device& runner, const Box& geometry, const Job& work,
+                     const Variant& variant, Pruning pruning)
+    : DevicePath(user, runner, geometry, work),
+      variant_(variant),
+      shape_(variant.shape),
+      pruning_(pruning),
+      resident_(Index{device.limits().multiprocessors} * shape_.planes.blocks) {
+  for (int f = 0; f < traits.functions && job.passes.has(Pass::columns_in); ++f)
+    in_[f] = &on_gpu(job.in_sphere[f]).tables(context, pruning.in);
+  if (job.passes.has(Pass::columns_out)) out_ = &on_gpu(job.out_sphere).tables(context, pruning.out);
+}
 
-  Index bytes_of(Index elements) const {
-    return round_up(2 * elements * shape_.real_bytes, memory_alignment);
-  }
-  Index in_bytes() const { return traits_.forward ? bytes_of(Index{extents_.z} * shape_.in_slab()) : 0; }
-  Index out_bytes() const { return traits_.back ? bytes_of(Index{extents_.z} * shape_.out_slab()) : 0; }
-  bool unpacks() const { return traits_.back && job_.units.paired; }
-  Index unit_bytes() const {
-    return traits_.waves * (in_bytes() + out_bytes()) +
-           (unpacks() ? bytes_of(Index{2} * job_.out_sphere->count) : 0);
-  }
-  Index group_bytes() const {
-    return traits_.accumulates() ? traits_.components * extents_.points() * (job_.field.wide ? 8 : 4) : 0;
-  }
+const char* FusedPath::name() const {
+  if (pruning_.in == pruning_.out) return pruning_.in ? "pruned" : "unpruned";
+  return pruning_.in ? "pruned in, unpruned out" : "unpruned in, pruned out";
+}
 
-  // Few groups leave multiprocessors idle in the last wave of blocks; each group moves the field once more.
-  void choose_batch_and_groups() {
-    constexpr int max_groups = 64;
-    const double field_cost = traits_.per_unit ? 0.2 : traits_.accumulates() ? 2.0 : 0.6;  // in units
-    const Index units = job_.units.count();
-    const Index budget = context_.scratch_budget(unit_bytes());
-    const Index blocks = Index{extents_.z} * shape_.line[y_axis].folds;
-    const Index resident = Index{kernels_.multiprocessors_} * shape_.plane_blocks;
-    double best = 0;
-    for (int groups = 1; groups <= smaller<Index>(units, max_groups); ++groups) {
-      const Index fitting = (budget - (groups - 1) * group_bytes()) / unit_bytes();
-      if (fitting < groups) break;
-      const Index batch = even_batch(units, smaller(fitting, max_batch * groups));
-      const Index waves = ceil_div(units, batch) * ceil_div(blocks * groups, resident);
-      const double cost =
-          static_cast<double>(waves) * (static_cast<double>(ceil_div(batch, groups)) + field_cost);
-      if (groups > 1 && cost >= best) continue;
-      best = cost;
-      groups_ = groups;
-      batch_ = batch;
-    }
+Index FusedPath::slab_bytes(Side side, int /*function*/) const {
+  return Index{2} * shape_.real_bytes * box.extent[z_axis] *
+         (side == Side::in ? shape_.in_slab() : shape_.out_slab());
+}
+
+double FusedPath::rounds(Index blocks) const { return static_cast<double>(ceil_div(blocks, resident_)); }
+
+// Few groups leave multiprocessors idle in the last round of blocks; each group moves the field once more.
+Batching FusedPath::choose_batching(Index unit_bytes, Index budget) {
+  constexpr int max_groups = 64;
+  const Index units = job.units.count();
+  if (traits.pairs()) return {even_batch(units, smaller(budget / unit_bytes, max_batch))};
+  const double field_cost = traits.per_unit() ? 0.2 : traits.accumulates() ? 2.0 : 0.6;  // in slabs
+  const Index group_bytes =
+      traits.accumulates() ? traits.components * box.points() * (job.field.wide ? 8 : 4) : 0;
+  const Index directions = job.units.directions;
+  const Index longest = max_batch / directions;
+  Batching chosen = {1};
+  double best = 0;
+  for (int groups = 1; groups <= smaller<Index>(units * directions, max_groups); ++groups) {
+    const Index fitting = (budget - (groups - 1) * group_bytes) / unit_bytes;
+    if (fitting * directions < groups) break;
+    const Index batch = even_batch(units, smaller(fitting, longest * groups));
+    const double cost = static_cast<double>(ceil_div(units, batch)) * rounds(plane_blocks() * groups) *
+                        (static_cast<double>(ceil_div(batch * directions, groups)) + field_cost);
+    if (groups > 1 && cost >= best) continue;
+    best = cost;
+    groups_ = groups;
+    chosen = {batch, 1, 0, (groups - 1) * group_bytes};
   }
+  return chosen;
+}
 
-  void lay_out(char* next) {
-    const auto take = [&](Index bytes) { return std::exchange(next, next + batch_ * bytes); };
-    planes_.units = job_.units;
-    planes_.groups = groups_;
-    planes_.twiddles = kernels_.twiddles_.data();
-    planes_.field = job_.field;
-    for (int wave = 0; wave < traits_.waves; ++wave) {
-      planes_.in[wave] = in_slabs_[wave] = take(in_bytes());
-      planes_.out[wave] = take(out_bytes());
-      if (traits_.forward) planes_.in_runs[wave] = in_[wave]->runs.data();
-    }
-    if (traits_.back) planes_.out_runs = out_->runs.data();
-    packed_ = next;
-    planes_.partial_sums = dense_fields(next, extents_.z, extents_.y, extents_.x, job_.field, groups_ - 1);
+// The same for the sources of each target. More than one group costs `cost_of_several` more for each pair.
+int FusedPath::source_groups(Index targets, double cost_of_several) const {
+  const Index sources = job.slabs_per_unit();
+  const double all = static_cast<double>(plane_blocks() * targets * sources) / static_cast<double>(resident_);
+  const auto cost = [&](int groups) {
+    return rounds(plane_blocks() * targets * groups) *
+               (static_cast<double>(ceil_div(sources, groups)) + 0.5) +
+           (groups > 1 ? cost_of_several * all : 0);
+  };
+  int best = 1;
+  for (int groups = 2; groups <= sources; ++groups) best = cost(groups) < cost(best) ? groups : best;
+  return best;
+}
+
+Field FusedPath::partial_sums(char* shared) const {
+  return dense_fields(shared, box.extent[z_axis], box.extent[y_axis], box.extent[x_axis], job.field,
+                      groups_ - 1);
+}
+
+ColumnArguments FusedPath::column_arguments(const ColumnWork& work, const WindowTables& tables,
+                                            int side) const {
+  return {work.units,
+          work.batch.first,
+          tables.tiles,
+          tables.places.data(),
+          tables.strips.data(),
+          tables.entries.data(),
+          variant_.twiddles(side),
+          work.slabs,
+          work.in,
+          work.out};
+}
+
+PlaneArguments FusedPath::plane_arguments(const Team& team, int groups) const {
+  PlaneArguments arguments = {};
+  arguments.units = job.units;
+  arguments.first_unit = team.batch.first;
+  arguments.count = static_cast<int>(team.batch.count * job.units.directions);
+  arguments.groups = groups;
+  for (const int side : {inward, outward}) arguments.twiddles[side] = variant_.twiddles(side);
+  for (int f = 0; f < traits.functions; ++f) {
+    arguments.in[f] = team.in[f];
+    arguments.out[f] = team.out[f];
+    if (in_[f] != nullptr) arguments.in_intervals[f] = in_[f]->intervals.data();
   }
+  if (out_ != nullptr) arguments.out_intervals = out_->intervals.data();
+  if (job.coulomb != nullptr)
+    arguments.in_intervals[0] = arguments.out_intervals = turn_table(shape_, job.coulomb).first.intervals;
+  arguments.field = job.field;
+  arguments.partial_sums = partial_sums(team.shared);
+  arguments.partial_sums_started = team.batch.first > 0;
+  arguments.pairs = job.pairs;
+  return arguments;
+}
 
-  ColumnArguments column_arguments(Batch batch, const WindowTables& tables, void* slabs) const {
-    return {job_.units,
-            batch.first,
-            tables.tiles,
-            tables.places.data(),
-            tables.strips.data(),
-            tables.entries.data(),
-            planes_.twiddles,
-            slabs,
-            {},
-            {},
-            0};
-  }
+void FusedPath::columns_in(const Team& /*team*/, const ColumnWork& work) const {
+  const ColumnArguments arguments = column_arguments(work, *in_[work.function], inward);
+  variant_.launch(context, entry_of(job, Pass::columns_in),
+                  arguments.tiles * work.batch.count * work.units.directions, &arguments);
+}
 
-  void columns_forward(Batch batch, int wave) const {
-    ColumnArguments arguments = column_arguments(batch, *in_[wave], in_slabs_[wave]);
-    arguments.in = job_.in[wave];
-    if (arguments.tiles > 0)
-      kernels_.launch_columns(context_, false, arguments.tiles * batch.count, arguments);
-  }
+void FusedPath::planes(const Team& team) const {
+  const PlaneArguments arguments = plane_arguments(team, groups_);
+  variant_.launch(context, Entry::planes, plane_blocks() * groups_, &arguments);
+}
 
-  void planes(Batch batch) {
-    planes_.first_unit = batch.first;
-    planes_.unit_count = static_cast<int>(batch.count);
-    planes_.partial_sums_started = batch.first > 0;
-    kernels_.launch_planes(context_, Index{extents_.z} * shape_.line[y_axis].folds * groups_, planes_);
-  }
+void FusedPath::columns_out(const Team& /*team*/, const ColumnWork& work) const {
+  const ColumnWork out = packing(work);
+  const ColumnArguments arguments = column_arguments(out, *out_, outward);
+  variant_.launch(context, entry_out(job), arguments.tiles * out.batch.count, &arguments);
+}
 
-  void columns_back(Batch batch, int wave) const {
-    ColumnArguments arguments = column_arguments(batch, *out_, planes_.out[wave]);
-    arguments.out = unpacks() ? job_.out[wave].packing_into(packed_) : job_.out[wave];
-    arguments.first_band = unpacks() ? 0 : batch.first;
-    if (arguments.tiles > 0)
-      kernels_.launch_columns(context_, true, arguments.tiles * batch.count, arguments);
-    if (unpacks()) kernels_.launch(context_, Unpack{job_.out[wave], job_.units, batch, packed_});
-  }
+void FusedPath::pairs_out(const Team& team) const {
+  const PlaneArguments arguments = plane_arguments(team, source_groups(team.batch.count, 0));
+  variant_.launch(context, Entry::pairs_out, plane_blocks() * team.batch.count * arguments.groups,
+                  &arguments);
+}
 
-  const FusedKernels& kernels_;
-  const Shape& shape_;
-  Context& context_;
-  const Job& job_;
-  KernelTraits traits_;
-  Extents extents_;
-  const WindowTables* in_[2] = {};
-  const WindowTables* out_ = nullptr;
-  Index batch_ = 1;
-  int groups_ = 1;
-  void* in_slabs_[2] = {};
-  void* packed_ = nullptr;
-  PlaneArguments planes_ = {};
-};
+void FusedPath::turn(const Team& team) const {
+  const TurnTable table = turn_table(shape_, job.coulomb).first;
+  const Index slabs = team.batch.count * job.slabs_per_unit();
+  const Index together = even_batch(slabs, 8);
+  const TurnArguments arguments = {job.pairs,
+                                   team.batch.first,
+                                   static_cast<unsigned>(slabs),
+                                   static_cast<unsigned>(together),
+                                   variant_.twiddles(outward),
+                                   team.out[0],
+                                   table.live,
+                                   table.values};
+  variant_.launch(context, Entry::turn, round_up(slabs, together) * shape_.turn_tiles(), &arguments);
+}
 
-FusedKernels::FusedKernels(const Context& context, const Shape& chosen, bool pruned, int multiprocessors)
-    : shape(chosen),
-      pruned_(pruned),
-      multiprocessors_(multiprocessors),
-      twiddles_(context, twiddles_of(chosen)) {}
+// A block adds to a target's sums only if it has all its sources, and those have no sums of their own.
+void FusedPath::pairs_in(const Team& team) const {
+  const bool turned = job.passes.has(Pass::turn);
+  PlaneArguments arguments =
+      plane_arguments(team, turned ? source_groups(team.batch.count, job.pairs.mutual ? 0 : 0.8) : 1);
+  arguments.keeps_potentials = job.pairs.mutual || arguments.groups > 1;
+  variant_.launch(context, entry_of(job, Pass::pairs_in),
+                  plane_blocks() * team.batch.count * arguments.groups, &arguments);
+  if (arguments.keeps_potentials) sum_pairs(team, plane_blocks() * shape_.fold_layer());
+}
 
-void FusedKernels::run(Context& context, const Job& job) const { Schedule(*this, context, job).run(); }
+void FusedPath::end(char* shared) const {
+  if (traits.accumulates() && groups_ > 1)
+    launch(AddPartialSums{partial_sums(shared), groups_ - 1, job.field, extents_of(box)});
+}
 
 }  // namespace psk::planewave

@@ -1,35 +1,51 @@
-// The fused path: takes a job through the kernels of one shape, in batches.
+// The fused path: the passes as launches of one shape's kernels.
 #pragma once
 
-#include "context/memory.hpp"
-#include "planewave/gpu/shape.hpp"
-#include "planewave/gpu/steps.hpp"
-#include "planewave/job.hpp"
+#include "planewave/gpu/device_path.hpp"
+#include "planewave/gpu/planner.hpp"
+#include "planewave/gpu/variant.hpp"
 
 namespace psk::planewave {
 
-// A subclass launches the kernels: on a GPU or, in tests, as loops on the host.
-class FusedKernels {
+// The parts of a table that starts at `memory`, and its size.
+std::pair<TurnTable, Index> turn_table(const Shape& shape, const void* memory);
+
+EntrySet entries_of(const Job& job);
+
+class FusedPath final : public DevicePath {
  public:
-  FusedKernels(const Context& context, const Shape& chosen, bool pruned, int multiprocessors);
-  virtual ~FusedKernels() = default;
+  FusedPath(Context& user, const Device& runner, const Box& geometry, const Job& work, const Variant& variant,
+            Pruning pruning);
 
-  void run(Context& context, const Job& job) const;
+  const char* name() const override;
+  Index slab_bytes(Side side, int function) const override;
+  bool in_place() const override { return false; }
+  Needs needs(Index unit_bytes) const override { return {unit_bytes, 0, 0, max_batch}; }
+  Batching choose_batching(Index unit_bytes, Index budget) override;
 
-  const Shape shape;
+  void columns_in(const Team& team, const ColumnWork& work) const override;
+  void planes(const Team& team) const override;
+  void columns_out(const Team& team, const ColumnWork& work) const override;
+  void pairs_out(const Team& team) const override;
+  void turn(const Team& team) const override;
+  void pairs_in(const Team& team) const override;
+  void end(char* shared) const override;
 
  private:
-  virtual void launch_columns(const Context& context, bool back, Index blocks,
-                              const ColumnArguments& arguments) const = 0;
-  virtual void launch_planes(const Context& context, Index blocks, const PlaneArguments& arguments) const = 0;
-  virtual void launch(const Context& context, const AddPartialSums& step) const = 0;
-  virtual void launch(const Context& context, const Unpack& step) const = 0;
+  Index plane_blocks() const { return Index{box.extent[z_axis]} * shape_.folds(); }
+  double rounds(Index blocks) const;
+  int source_groups(Index targets, double cost_of_several) const;
+  Field partial_sums(char* shared) const;
+  ColumnArguments column_arguments(const ColumnWork& work, const WindowTables& tables, int side) const;
+  PlaneArguments plane_arguments(const Team& team, int groups) const;
 
-  class Schedule;
-
-  bool pruned_;
-  int multiprocessors_;
-  Table<char> twiddles_;
+  const Variant& variant_;
+  const Shape& shape_;
+  Pruning pruning_;
+  Index resident_;  // plane blocks
+  const WindowTables* in_[2] = {};
+  const WindowTables* out_ = nullptr;
+  int groups_ = 1;
 };
 
 }  // namespace psk::planewave

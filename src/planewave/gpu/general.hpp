@@ -1,35 +1,34 @@
 // The general path: whole boxes, transformed by cuFFT.
 #pragma once
 
-#include <list>
-#include <memory>
-#include <mutex>
-
-#include "gpu/fft.hpp"
-#include "planewave/plans.hpp"
+#include "planewave/gpu/device_path.hpp"
 
 namespace psk::planewave {
 
-class GeneralPath {
+class GeneralPath final : public DevicePath {
  public:
-  explicit GeneralPath(const Box& box) : box_(box) {}
+  GeneralPath(Context& user, const Device& runner, const Box& geometry, const Job& work);
 
-  void run(Context& context, const Job& job) const;
+  const char* name() const override { return "general"; }
+  Index slab_bytes(Side /*side*/, int /*function*/) const override { return box_bytes_; }
+  bool in_place() const override { return true; }
+  Needs needs(Index unit_bytes) const override;
+  Batching choose_batching(Index unit_bytes, Index budget) override;
+
+  void columns_in(const Team& team, const ColumnWork& work) const override;
+  void planes(const Team& team) const override;
+  void columns_out(const Team& team, const ColumnWork& work) const override;
+  void pairs_out(const Team& team) const override;
+  void turn(const Team& team) const override;
+  void pairs_in(const Team& team) const override { sum_pairs(team, box.points()); }
 
  private:
-  // cuFFT's plans cannot be shared between threads, and a context has one thread at a time. So each context
-  // leases a plan, which passes to another once it has ended.
-  struct Lease {
-    Lease(const gpu::Queue& queue, const Box& box) : fft(queue, box.extent, box.single) {}
-    gpu::Fft fft;
-    std::weak_ptr<const void> holder;
-  };
+  void transform(const Team& team, int sign, char* boxes, Index count) const;
 
-  const gpu::Fft& fft_of(Context& context) const;
-
-  Box box_;
-  mutable std::mutex mutex_;
-  mutable std::list<Lease> leases_;
+  const BoxTransform& fft_;
+  Index box_bytes_, work_bytes_;
+  const int* in_points_[2] = {};
+  const int* out_points_ = nullptr;
 };
 
 }  // namespace psk::planewave

@@ -10,20 +10,22 @@ template <class Config>
 class PlaneField {
  public:
   using Real = typename Config::Real;
-  using Fly = Butterfly<Config, along_x, Config::shape().line[along_x].stages - 1>;
+  using Stored = typename Config::Stored;
+  using Fly = Butterfly<Config, inward, along_x, Config::shape().line[inward][along_x].stages - 1>;
 
  private:
   static constexpr int components = traits_of(Config::shape().kernel).components;
-  static constexpr int threads = Config::shape().plane_threads;
-  static constexpr int rows = Config::shape().line[along_y].length;
-  static constexpr int folds = Config::shape().line[along_y].folds;
-  static constexpr int length = Config::shape().line[along_x].length;
+  static constexpr int threads = Config::shape().planes.threads;
+  static constexpr int rows = Config::shape().line[inward][along_y].length;
+  static constexpr int folds = Config::shape().line[inward][along_y].folds;
+  static constexpr int length = Config::shape().line[inward][along_x].length;
   static constexpr int pitch = Config::shape().pitch;
   static constexpr int rounds = ceil_div(rows * Fly::count, threads);
 
  public:
+  template <class Number>
   struct Values {
-    Real at[rounds][Fly::radix][components];
+    Number at[rounds][Fly::radix][components];
   };
 
   PSK_FN PlaneField(void* shared, int z, int fold)
@@ -40,6 +42,13 @@ class PlaneField {
     }
   }
 
+  // In a layer, the point of leg 0 of a butterfly, and the distance to the next leg's.
+  PSK_FN Index layer_point(unsigned row, unsigned index) const {
+    constexpr Index fold_layer = Config::shape().fold_layer();
+    return (z_ * folds + fold_) * fold_layer + (index * rows + row);
+  }
+  static constexpr int leg_step = rows * Fly::count;
+
   template <class Block, class Registers>
   PSK_FN void read(Block& block, const Field& field, Index unit, Registers& values) const {
     block.phase([&](int thread) {
@@ -48,8 +57,8 @@ class PlaneField {
         const auto sign = static_cast<Real>(c == 1 ? field.conj_sign : 1);
         for_points(
             thread, field, unit, c,
-            [&](Index at) { return present ? static_cast<const Real*>(field.data)[at] : Real{0}; },
-            [&](Index, Real& staged, Real value) { staged = sign * value; });
+            [&](Index at) { return present ? static_cast<const Stored*>(field.data)[at] : Stored{0}; },
+            [&](Index, Real& staged, Stored value) { staged = sign * static_cast<Real>(value); });
       }
     });
     block.phase([&](int thread) {
@@ -57,10 +66,22 @@ class PlaneField {
     });
   }
 
+  // Values in a higher precision than shared memory has room for go in two parts.
   template <class Block, class Registers>
   PSK_FN void write(Block& block, const Field& field, Index unit, Registers& values, bool add) const {
+    write_part(block, field, unit, values, add);
+    if constexpr (sizeof(values[0].at[0][0][0]) > sizeof(Real)) write_part(block, field, unit, values, true);
+  }
+
+ private:
+  template <class Block, class Registers>
+  PSK_FN void write_part(Block& block, const Field& field, Index unit, Registers& values, bool add) const {
     block.phase([&](int thread) {
-      for_own_values(thread, values[thread], [](Real& own, Real& staged) { staged = own; });
+      for_own_values(thread, values[thread], [](auto& own, Real& staged) {
+        const auto part = static_cast<Real>(own);
+        staged = part;
+        if (sizeof(own) > sizeof(Real)) own -= part;
+      });
     });
     block.phase([&](int thread) {
       if (sizeof(Real) == sizeof(double) || !field.wide) {
@@ -71,11 +92,10 @@ class PlaneField {
     });
   }
 
- private:
-  template <class Body>
-  PSK_FN void for_own_values(int thread, Values& values, Body&& body) const {
+  template <class Number, class Body>
+  PSK_FN void for_own_values(int thread, Values<Number>& values, Body&& body) const {
     for_own_butterflies(thread, [&](int round, unsigned row, unsigned index) {
-      Real* const first = shared_ + row * pitch + result_index<Config, along_x>(index * Fly::radix);
+      Real* const first = shared_ + row * pitch + result_index<Config, inward, along_x>(index * Fly::radix);
       PSK_UNROLL
       for (int a = 0; a < Fly::radix; ++a) {
         PSK_UNROLL
@@ -98,7 +118,7 @@ class PlaneField {
       PSK_UNROLL
       for (int i = 0; i < together; ++i) {
         const unsigned point = first + i * threads;
-        const int y = folds * result_index<Config, along_y>(point / length);
+        const int y = folds * result_index<Config, inward, along_y>(point / length);
         at[i] = start + y * field.stride[along_y] + static_cast<int>(point % length) * field.stride[along_x];
         if (point < rows * length) loaded[i] = load(at[i]);
       }
@@ -111,14 +131,14 @@ class PlaneField {
     }
   }
 
-  template <class Stored>
+  template <class Number>
   PSK_FN void write_as(int thread, const Field& field, Index unit, bool add) const {
-    auto* const data = static_cast<Stored*>(field.data);
+    auto* const data = static_cast<Number*>(field.data);
     PSK_NO_UNROLL
     for (int c = 0; c < field.present(unit); ++c) {
       for_points(
-          thread, field, unit, c, [&](Index at) { return add ? data[at] : Stored{0}; },
-          [&](Index at, Real staged, Stored old) { data[at] = old + staged; });
+          thread, field, unit, c, [&](Index at) { return add ? data[at] : Number{0}; },
+          [&](Index at, Real staged, Number old) { data[at] = old + staged; });
     }
   }
 

@@ -1,35 +1,63 @@
 #include "planewave/gpu/program.hpp"
 
-#include <initializer_list>
+#include <cstring>
+#include <type_traits>
 
 namespace psk::planewave {
 namespace {
 
-std::string listed(std::initializer_list<int> values) {
-  std::string text;
-  for (const int value : values) text += std::to_string(value) + ", ";
-  return text;
+Shape used_by(const Shape& shape, Entry entry) {
+  if (!is_columns(entry) && entry != Entry::turn) return shape;
+  const int side = entry == Entry::columns_in || entry == Entry::scaled_columns_in ? inward : outward;
+  Shape used = {};
+  used.real_bytes = shape.real_bytes;
+  used.stored_bytes = shape.stored_bytes;
+  used.line[side][along_z] = shape.line[side][along_z];
+  if (side == outward) used.line[side][along_y] = shape.line[side][along_y];
+  for (const int axis : {along_y, along_x}) used.line[side][axis].width = shape.line[side][axis].width;
+  if (entry == Entry::turn) {
+    used.turn_columns = shape.turn_columns;
+    used.turn = shape.turn;
+  } else {
+    used.tile_columns = shape.tile_columns;
+    used.columns = shape.columns;
+  }
+  return used;
 }
 
-std::string initializer_of(const GpuLine& line) {
-  const auto [a, b, c, d] = line.radix;
-  return "{" + listed({line.length, line.folds, line.origin, line.width, line.stages}) + "{" +
-         listed({a, b, c, d}) + "}}, ";
-}
+const char* type_of(int bytes) { return bytes == 4 ? "float" : "double"; }
 
 }  // namespace
 
-gpu::Program program_of(const Shape& shape, Pass pass) {
-  std::string source = "#include \"planewave/gpu/shape.hpp\"\nstruct Config {\n  using Real = ";
-  source += shape.real_bytes == 4 ? "float" : "double";
-  source += ";\n  static constexpr psk::planewave::Shape shape() {\n    return {psk::planewave::Kernel{";
-  source += std::to_string(static_cast<int>(shape.kernel)) + "}, " + listed({shape.real_bytes}) + "{";
-  for (const GpuLine& line : shape.line) source += initializer_of(line);
-  source += "}, " + listed({shape.pitch, shape.plane_threads, shape.plane_blocks, shape.tile_columns,
-                            shape.column_threads, shape.column_blocks});
-  source += pass == Pass::planes ? "};\n  }\n};\n#define PSK_PLANES\n" : "};\n  }\n};\n";
-  source += "#include \"planewave/gpu/entry_points.cuh\"\n";
-  return {source, kernel_headers()};
+const char* name_of(Entry entry) {
+#define PSK_NAME(name) #name,
+  static constexpr const char* names[entry_count] = {PSK_ENTRIES(PSK_NAME)};
+#undef PSK_NAME
+  return names[static_cast<int>(entry)];
+}
+
+// Every number of the struct, in order, so that a new member cannot be forgotten.
+std::string initializer_of(const Shape& shape, Entry entry) {
+  static_assert(std::has_unique_object_representations_v<Shape> && alignof(Shape) == alignof(int));
+  const Shape used = used_by(shape, entry);
+  int numbers[sizeof(Shape) / sizeof(int)];
+  std::memcpy(numbers, &used, sizeof used);
+  std::string text = "Kernel{" + std::to_string(numbers[0]) + "}";
+  for (std::size_t i = 1; i < std::size(numbers); ++i) text += "," + std::to_string(numbers[i]);
+  return text;
+}
+
+gpu::Program program_of(const Shape& shape, Entry entry, std::vector<gpu::Header> headers) {
+  std::string source = "#include \"planewave/gpu/shape.hpp\"\nnamespace psk::planewave {\nstruct Config {\n";
+  source += std::string("  using Real = ") + type_of(shape.real_bytes) + ";\n";
+  source += std::string("  using Stored = ") + type_of(shape.stored_bytes) + ";\n";
+  source += "  static constexpr Shape shape() { return {" + initializer_of(shape, entry) + "}; }\n};\n}\n";
+  source +=
+      std::string("#define PSK_ENTRY ") + name_of(entry) + "\n#include \"planewave/gpu/entry_points.cuh\"\n";
+  const auto extent = [&](int axis) { return std::to_string(shape.line[inward][axis].extent()); };
+  return {source, std::move(headers),
+          std::string(name_of(entry)) + " of " + traits_of(shape.kernel).name + " on " + extent(along_z) +
+              "x" + extent(along_y) + "x" + extent(along_x)};
 }
 
 }  // namespace psk::planewave

@@ -1,3 +1,4 @@
+// The text of the programs that NVRTC compiles.
 #pragma once
 
 #include "gpu/compiler.hpp"
@@ -5,11 +6,14 @@
 
 namespace psk::planewave {
 
-// Each is a program of its own, so that they compile side by side.
-enum class Pass { columns, planes };
+const char* name_of(Entry entry);
 
-// For one shape, the source of the kernels `columns_forward` and `columns_back`, or of the kernel `planes`.
-gpu::Program program_of(const Shape& shape, Pass pass);
+// The numbers of an initializer of the shape, less what the entry does not use, so that kernels share the z
+// passes that they have in common.
+std::string initializer_of(const Shape& shape, Entry entry);
+
+// The source of the kernel name_of(entry).
+gpu::Program program_of(const Shape& shape, Entry entry, std::vector<gpu::Header> headers);
 
 // The headers that it includes, as the build embedded them.
 std::vector<gpu::Header> kernel_headers();

@@ -1,16 +1,17 @@
 // What the fused GPU kernels are specialised on, and what they are given at run time.
 //
-// Three kernels take a batch through. `columns_forward` transforms the occupied columns along z into slabs
-// (unit, z, y, x) that span the window of indices, of which only the occupied part is touched. `planes`
-// transforms along y and x in shared memory, does the step in real space and, for some kernels, returns to
-// slabs, which `columns_back` takes to the sphere.
+// Three kernels take a batch through. `columns_in` transforms the occupied columns along z into slabs
+// (z, y, x) that span the window of indices, of which only the occupied part is touched. `planes` transforms
+// along y and x in shared memory, does the step in real space and, for some kernels, returns to slabs, which
+// `columns_out` takes to the sphere. Exchange has `pairs_out`, `turn` and `turned_pairs_in` in their place.
 //
 // A plane too large for shared memory is folded: a block makes only the rows y = s + folds * m of one s.
 // That is a transform of length n / folds, of the inputs multiplied by exp(2 pi i h s / n) and summed over
-// equal h mod (n / folds). On the way back each s leaves its own slab, and `columns_back` unfolds them.
+// equal h mod (n / folds). On the way out each s leaves its own part of the slab, (z, s, row, x), and the z
+// pass unfolds them.
 #pragma once
 
-#include "planewave/operands.hpp"
+#include "planewave/pairs.hpp"
 #include "planewave/pointwise.hpp"
 
 namespace psk::planewave {
@@ -40,6 +41,15 @@ struct GpuLine {
   // The leg that input j feeds. The part of the origin below the span is in the twiddles.
   PSK_FN constexpr int leg(int stage, int j) const { return (origin / span(stage) + j) % radix[stage]; }
 
+  // The index of the result that is left at `position`.
+  PSK_FN constexpr int index_at(int position) const {
+    int index = 0;
+    for (int stage = stages - 1; stage >= 0; position /= radix[stage--])
+      index = index * radix[stage] + position % radix[stage];
+    return index;
+  }
+  PSK_FN constexpr int last_radix() const { return radix[stages - 1]; }
+
   // The twiddles of one fold: (butterfly, leg) for each stage, then the factors of the first stage's inputs.
   PSK_FN constexpr int twiddle_start(int stage) const {
     int start = 0;
@@ -52,33 +62,98 @@ struct GpuLine {
 // Slabs are written in whole 32-byte sectors, which memory need not read first.
 PSK_FN constexpr int columns_per_sector(int real_bytes) { return 16 / real_bytes; }
 
+constexpr int along_z = 0;
+constexpr int along_y = 1;
+constexpr int along_x = 2;
+
+// The sides of real space, as in enum Side.
+constexpr int inward = 0;
+constexpr int outward = 1;
+
+// The kernels that a shape can be compiled to, each as a program of its own.
+#define PSK_ENTRIES(X)                                                                         \
+  X(columns_in)                                                                                \
+  X(scaled_columns_in) X(columns_out) X(scaled_columns_out) X(planes) X(pairs_out) X(pairs_in) \
+      X(turned_pairs_in) X(turn)
+
+#define PSK_NAME(name) name,
+enum class Entry : int { PSK_ENTRIES(PSK_NAME) };
+#undef PSK_NAME
+constexpr int entry_count = static_cast<int>(Entry::turn) + 1;
+
+PSK_FN constexpr bool is_columns(Entry entry) { return entry < Entry::planes; }
+
+struct Occupancy {
+  int threads;
+  int blocks;  // that should fit a multiprocessor
+};
+
+// Nothing but integers, so that it goes into a program as a whole; see program.cpp.
 struct Shape {
   Kernel kernel;
   int real_bytes;
-  GpuLine line[3];  // z, y, x
-  int pitch;        // of a plane's rows in shared memory; odd, against bank conflicts
-  int plane_threads;
-  int plane_blocks;  // that should fit a multiprocessor
+  int stored_bytes;
+  int stacked;  // the field is a stack
+  // By side, then z, y, x. The sides have the same stages, and each its own window.
+  GpuLine line[2][3];
+  int pitch;  // of a plane's rows in shared memory; odd, against bank conflicts
   int tile_columns;
-  int column_threads;
-  int column_blocks;
+  int turn_columns;
+  Occupancy planes, columns, turn;
 
-  PSK_FN constexpr int slab_pitch() const { return round_up(line[2].width, columns_per_sector(real_bytes)); }
-  PSK_FN constexpr int in_slab() const { return line[1].width * slab_pitch(); }
-  PSK_FN constexpr int out_rows() const { return smaller(line[1].width, line[1].length); }
-  PSK_FN constexpr int out_slab() const { return line[1].folds * out_rows() * slab_pitch(); }
-
-  // The table of twiddles holds z, x, then y for each fold.
-  PSK_FN constexpr int x_twiddles() const { return line[0].twiddle_count(); }
-  PSK_FN constexpr int y_twiddles() const { return x_twiddles() + line[2].twiddle_count(); }
-
-  PSK_FN constexpr int plane_elements() const { return line[1].length * pitch; }
-  PSK_FN constexpr int plane_shared_bytes() const {
-    const int elements =
-        traits_of(kernel).waves * plane_elements() + line[1].twiddle_count() + line[2].twiddle_count();
-    return 2 * real_bytes * elements + 3 * 4 * line[2].width;
+  PSK_FN constexpr int slab_pitch(int side) const {
+    return round_up(line[side][along_x].width, columns_per_sector(real_bytes));
   }
-  PSK_FN constexpr int column_shared_bytes() const { return 2 * real_bytes * line[0].length * tile_columns; }
+  // These count one value of z.
+  PSK_FN constexpr int in_slab() const { return line[inward][along_y].width * slab_pitch(inward); }
+  PSK_FN constexpr int fold_slab() const {
+    return smaller(line[outward][along_y].width, line[outward][along_y].length) * slab_pitch(outward);
+  }
+  PSK_FN constexpr int out_slab() const { return folds() * fold_slab(); }
+  PSK_FN constexpr int folds() const { return line[outward][along_y].folds; }
+
+  // A layer is (z, fold, leg, butterfly, row) of the last stage along x. Each fold is as long as in an
+  // unpruned slab, which can so hold a pair's potential in the same order.
+  PSK_FN constexpr int fold_layer() const {
+    return line[inward][along_y].length *
+           round_up(line[inward][along_x].length, columns_per_sector(real_bytes));
+  }
+
+  // A side's table of twiddles holds z, y for each fold, then x.
+  PSK_FN constexpr int y_twiddles(int side) const { return line[side][along_z].twiddle_count(); }
+  PSK_FN constexpr int x_twiddles(int side) const {
+    return y_twiddles(side) + line[side][along_y].folds * line[side][along_y].twiddle_count();
+  }
+  PSK_FN constexpr int plane_twiddles(int side) const {
+    return line[side][along_y].twiddle_count() + line[side][along_x].twiddle_count();
+  }
+  PSK_FN constexpr bool one_window() const {
+    return line[inward][along_y].width == line[outward][along_y].width &&
+           line[inward][along_x].width == line[outward][along_x].width;
+  }
+
+  PSK_FN constexpr int plane_elements() const { return line[inward][along_y].length * pitch; }
+  PSK_FN constexpr int turn_tiles() const { return ceil_div(fold_slab(), turn_columns); }
+  // In the turn, a gap follows each butterfly of an even last stage along z, against bank conflicts.
+  PSK_FN constexpr bool turn_has_gaps() const {
+    return 2 * real_bytes * turn_columns < 128 && line[outward][along_z].last_radix() % 2 == 0;
+  }
+  PSK_FN constexpr int turn_length() const {
+    const GpuLine& z = line[outward][along_z];
+    return z.length + (turn_has_gaps() ? z.length / z.last_radix() : 0);
+  }
+
+  PSK_FN constexpr Occupancy occupancy(Entry entry) const {
+    return is_columns(entry) ? columns : entry == Entry::turn ? turn : planes;
+  }
+  PSK_FN constexpr int shared_bytes(Entry entry) const {
+    const int z = larger(line[inward][along_z].length, line[outward][along_z].length);
+    if (is_columns(entry)) return 2 * real_bytes * z * tile_columns;
+    if (entry == Entry::turn) return 2 * real_bytes * folds() * turn_length() * turn_columns;
+    const int elements = traits_of(kernel).functions * plane_elements() + plane_twiddles(inward) +
+                         (one_window() ? 0 : plane_twiddles(outward));
+    return 2 * real_bytes * elements + 4 * (2 * line[inward][along_x].width + line[outward][along_x].width);
+  }
 };
 
 // A complex number that moves in one access.
@@ -94,8 +169,15 @@ struct alignas(2 * sizeof(Real)) Packed {
 };
 
 // The occupied y of one x, as positions in the window.
-struct alignas(4) Run {
+struct alignas(4) Interval {
   unsigned short first, count;
+
+  PSK_FN bool has(unsigned y) const { return y - first < count; }
+  // Whether one of them folds onto this row.
+  PSK_FN bool has_folded(unsigned row, unsigned rows, int folds) const {
+    const unsigned start = folds > 1 ? first % rows : first;
+    return row - start < count || (folds > 1 && row + rows - start < count);
+  }
 };
 
 // A column's position in the window; y is negative in the unused end of the last tile.
@@ -112,25 +194,38 @@ struct ColumnArguments {
   const int* entries;         // (tile, z, column); negative where empty
   const void* twiddles;
   void* slabs;
-  Bands in;
+  Source in;
   Sink out;
-  Index first_band;  // of `out`
 };
 
-// A block takes one fold of one plane through one group of the batch's units.
+// A block takes one fold of one plane through one group of the batch's slabs, or of one target's sources.
 struct PlaneArguments {
   Units units;
   Index first_unit;
-  int unit_count;
+  int count;  // of slabs, or of targets
   int groups;
-  const void* twiddles;
-  const void* in[2];
-  const Run* in_runs[2];
+  const void* twiddles[2];
+  void* in[2];
+  const Interval* in_intervals[2];
   void* out[2];
-  const Run* out_runs;
+  const Interval* out_intervals;
   Field field;
   Field partial_sums;  // of the groups after the first, each as a unit
   bool partial_sums_started;
+  Pairs pairs;
+  bool keeps_potentials;  // in the slabs, for SumPairs
+};
+
+struct TurnArguments {
+  Pairs pairs;
+  Index first_target;
+  unsigned slab_count;
+  unsigned
+      together;  // slabs whose blocks follow each other, and so share the kernel's values in the L2 cache
+  const void* twiddles;
+  void* slabs;
+  const unsigned* live;  // for each tile, a bit for each column in which the kernel is not zero
+  const void* coulomb;   // (tile, m, leg, butterfly, column) of the last stage, for y = row + m rows
 };
 
 }  // namespace psk::planewave

@@ -14,22 +14,22 @@ WindowTables::WindowTables(const Context& context, const Box& box, const Sites& 
   const int sector = columns_per_sector(box.real_bytes());
   const int pitch = round_up(x.width, sector);
 
-  // Neighbours that share a sector of the slab share their run.
-  std::vector<Run> run_of(pitch);
+  // Neighbours that share a sector of the slab share their interval.
+  std::vector<Interval> interval_of(pitch);
   for (const Site& site : sites.list) {
-    Run& run = run_of[(site.h[x_axis] - x.first) / sector * sector];
+    Interval& interval = interval_of[(site.h[x_axis] - x.first) / sector * sector];
     const int at = site.h[y_axis] - y.first;
-    const int first = run.count == 0 ? at : smaller<int>(run.first, at);
-    const int end = larger(run.first + run.count, at + 1);
-    run = {static_cast<unsigned short>(first), static_cast<unsigned short>(end - first)};
+    const int first = interval.count == 0 ? at : smaller<int>(interval.first, at);
+    const int end = larger(interval.first + interval.count, at + 1);
+    interval = {static_cast<unsigned short>(first), static_cast<unsigned short>(end - first)};
   }
-  for (int i = 0; i < pitch; ++i) run_of[i] = run_of[i - i % sector];
+  for (int i = 0; i < pitch; ++i) interval_of[i] = interval_of[i - i % sector];
 
   std::vector<ColumnPlace> place_of;
   std::vector<int> column_at(Index{y.width} * pitch);
   for (int row = 0; row < y.width; ++row) {
     for (int i = 0; i < pitch; ++i) {
-      if (row < run_of[i].first || row >= run_of[i].first + run_of[i].count) continue;
+      if (row < interval_of[i].first || row >= interval_of[i].first + interval_of[i].count) continue;
       column_at[row * pitch + i] = static_cast<int>(place_of.size());
       place_of.push_back({static_cast<short>(i), static_cast<short>(row)});
     }
@@ -50,7 +50,7 @@ WindowTables::WindowTables(const Context& context, const Box& box, const Sites& 
   std::stable_sort(by_strip.begin(), by_strip.end(), [&](int a, int b) { return strip_of(a) < strip_of(b); });
 
   strips = {context, by_strip};
-  runs = {context, run_of};
+  intervals = {context, interval_of};
   places = {context, place_of};
   entries = {context, entry_of};
 }

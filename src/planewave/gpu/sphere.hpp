@@ -9,12 +9,12 @@
 
 namespace psk::planewave {
 
-// A sphere inside one window. The columns of each x form a single run in y that takes in any holes.
+// A sphere inside one window. The columns of each x form a single interval in y that takes in any holes.
 struct WindowTables {
   WindowTables(const Context& context, const Box& box, const Sites& sites, bool pruned);
 
   int tiles;
-  Table<Run> runs;
+  Table<Interval> intervals;
   Table<ColumnPlace> places;
   Table<int> strips;
   Table<int> entries;

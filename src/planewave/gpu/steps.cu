@@ -7,35 +7,27 @@ namespace {
 
 constexpr int threads = 256;
 
-template <class Real, class Step>
-__global__ void __launch_bounds__(threads) run_step(Step step, Index size) {
+template <class Real, class Stored, class OneStep>
+__global__ void __launch_bounds__(threads) run_step(const PSK_GRID_CONSTANT OneStep step, Index size) {
   gpu::await_earlier_kernels();
   const Index i = Index{blockIdx.x} * threads + threadIdx.x;
-  if (i < size) step.template at<Real>(i);
+  if (i < size) step.template at<Real, Stored>(i);
+}
+
+template <class OneStep>
+void launch(const gpu::Queue& queue, const Box& box, const OneStep& step) {
+  const Index size = step.size();
+  if (size == 0) return;
+  const auto kernel = box.stored_single ? run_step<float, float, OneStep>
+                      : box.single      ? run_step<float, double, OneStep>
+                                        : run_step<double, double, OneStep>;
+  gpu::launch_ahead(queue, kernel, {static_cast<unsigned>(ceil_div(size, threads)), threads}, step, size);
 }
 
 }  // namespace
 
-template <class Step>
-void launch_step(const gpu::Queue& queue, bool single, const Step& step) {
-  const Index size = step.size();
-  if (size == 0) return;
-  gpu::launch_ahead(queue, single ? run_step<float, Step> : run_step<double, Step>,
-                    {static_cast<unsigned>(ceil_div(size, threads)), threads}, step, size);
+void launch_step(const gpu::Queue& queue, const Box& box, const Step& step) {
+  std::visit([&](const auto& one) { launch(queue, box, one); }, step);
 }
-
-#define PSK_INSTANTIATE(Step) template void launch_step(const gpu::Queue&, bool, const Step&)
-PSK_INSTANTIATE(AddPartialSums);
-PSK_INSTANTIATE(Unpack);
-PSK_INSTANTIATE(Scatter);
-PSK_INSTANTIATE(Gather);
-PSK_INSTANTIATE(InRealSpace<Kernel::to_grid>);
-PSK_INSTANTIATE(InRealSpace<Kernel::to_sphere>);
-PSK_INSTANTIATE(InRealSpace<Kernel::density>);
-PSK_INSTANTIATE(InRealSpace<Kernel::spinor_density>);
-PSK_INSTANTIATE(InRealSpace<Kernel::pair_density>);
-PSK_INSTANTIATE(InRealSpace<Kernel::potential>);
-PSK_INSTANTIATE(InRealSpace<Kernel::complex_potential>);
-PSK_INSTANTIATE(InRealSpace<Kernel::spinor_potential>);
 
 }  // namespace psk::planewave

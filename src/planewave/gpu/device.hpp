@@ -1,0 +1,45 @@
+// What the GPU paths need of a device. They are plain host code, so tests can supply a device that loops.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "planewave/gpu/steps.hpp"
+
+namespace psk::planewave {
+
+// One entry of one shape, ready to run.
+class LoadedEntry {
+ public:
+  virtual ~LoadedEntry() = default;
+  // `arguments` are ArgumentsOf the entry.
+  virtual void launch(const Context& context, Index blocks, const void* arguments) const = 0;
+};
+
+// Of a whole box, in place, with no factor.
+class BoxTransform {
+ public:
+  virtual ~BoxTransform() = default;
+  virtual Index work_bytes() const = 0;
+  virtual void run(const Context& context, int sign, void* work, void* box) const = 0;
+};
+
+// It serves one grid.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual gpu::Limits limits() const = 0;
+  // body(a context), for uploads that no caller's context asked for.
+  virtual void with_own_context(const std::function<void(const Context&)>& body) const = 0;
+  // In the order of `entries`; null for one that cannot be had.
+  virtual std::vector<std::unique_ptr<LoadedEntry>> load(const Context& context, const Shape& shape,
+                                                         const std::vector<Entry>& entries) const = 0;
+  virtual const BoxTransform& transform_for(Context& context) const = 0;
+  virtual void launch(const Context& context, const Step& step) const = 0;
+};
+
+std::shared_ptr<Grid> make_grid_on(std::unique_ptr<Device> device, const Box& box, psikern_device place,
+                                   bool never_compile);
+
+}  // namespace psk::planewave

@@ -1,0 +1,46 @@
+// What the fused and the general path share.
+#pragma once
+
+#include "planewave/gpu/device.hpp"
+#include "planewave/gpu/sphere.hpp"
+
+namespace psk::planewave {
+
+class DevicePath : public Path {
+ public:
+  void unpack(const Team& /*team*/, const ColumnWork& work) const final {
+    launch(Unpack{work.out, work.units, work.batch, work.packed});
+  }
+
+ protected:
+  DevicePath(Context& user, const Device& runner, const Box& geometry, const Job& work)
+      : context(user), device(runner), box(geometry), job(work), traits(traits_of(work.kernel)) {}
+
+  void launch(const Step& step) const { device.launch(context, step); }
+
+  // From slabs of `points` potentials each.
+  void sum_pairs(const Team& team, Index points) const {
+    with_kernel<true>(job.kernel, [&](auto tag) {
+      launch(SumPairs<decltype(tag)::value>{job.pairs, team.batch, team.in[0], points});
+    });
+  }
+
+  // Paired bands leave the z pass unscaled, with each slab as a unit, and are parted afterwards.
+  static ColumnWork packing(ColumnWork work) {
+    if (work.packed == nullptr) return work;
+    work.out = work.out.packing_into(work.packed);
+    work.batch = {0, work.batch.count * work.units.directions};
+    work.units.directions = 1;
+    return work;
+  }
+
+  static const GpuSphere& on_gpu(const Sphere* sphere) { return static_cast<const GpuSphere&>(*sphere); }
+
+  Context& context;
+  const Device& device;
+  const Box& box;
+  const Job& job;
+  KernelTraits traits;
+};
+
+}  // namespace psk::planewave
