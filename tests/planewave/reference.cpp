@@ -3,13 +3,6 @@
 namespace test {
 namespace {
 
-Index slot(const Triple& box, const Triple& h, Index sign) {
-  Index at = 0;
-  for (int axis = 0; axis < 3; ++axis)
-    at = at * box[axis] + (sign * h[axis] % box[axis] + box[axis]) % box[axis];
-  return at;
-}
-
 void sum_along(Values& data, Index length, Index stride, int sign) {
   Values roots(length);
   for (Index k = 0; k < length; ++k)
@@ -46,6 +39,25 @@ bool belongs(const Triple& box, const Triple& h, Outline outline, const std::arr
 }
 
 }  // namespace
+
+Index slot(const Triple& box, const Triple& h, Index sign) {
+  Index at = 0;
+  for (int axis = 0; axis < 3; ++axis)
+    at = at * box[axis] + (sign * h[axis] % box[axis] + box[axis]) % box[axis];
+  return at;
+}
+
+Values conjugate(Values values) {
+  for (Wide& value : values) value = std::conj(value);
+  return values;
+}
+
+Values real_at_origin(const Waves& waves, Values coefficients) {
+  for (std::size_t i = 0; i < coefficients.size() && waves.gamma; ++i) {
+    if (waves.miller[i % waves.miller.size()] == Triple{}) coefficients[i].imag(0);
+  }
+  return coefficients;
+}
 
 Values sum_waves(const Waves& waves, const Values& coefficients) {
   const Index bands = static_cast<Index>(coefficients.size()) / waves.count();

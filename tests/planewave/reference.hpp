@@ -24,6 +24,19 @@ struct Waves {
 Values sum_waves(const Waves& waves, const Values& coefficients);
 Values project_on_waves(const Waves& waves, const Values& fields);
 
+// The three indices of a point, or of a slot.
+inline Triple point_of(const Triple& box, Index at) {
+  return {at / (box[1] * box[2]), at / box[2] % box[1], at % box[2]};
+}
+
+// Where sign times h falls in the box.
+Index slot(const Triple& box, const Triple& h, Index sign);
+
+Values conjugate(Values values);
+
+// A gamma sphere ignores the imaginary part at G = 0.
+Values real_at_origin(const Waves& waves, Values coefficients);
+
 enum class Outline {
   ball,        // an ellipsoid spanning half of each axis, shifted a little as by a k-point
   half_box,    // every index up to a quarter of each axis, either way

@@ -132,7 +132,7 @@ TEST(Extremes, PlanOptionsOfAnUnknownSizeAreRefused) {
   psikern_grid* grid = nullptr;
   psikern_sphere* sphere = nullptr;
   for (const std::uint32_t size : {0U, 3U, 1000U, UINT32_MAX}) {
-    const psikern_grid_options for_grid = {size, 0, 0, {}, 0};
+    const psikern_grid_options for_grid = {size, 0, 0, {}, 0, 0, {}};
     const psikern_sphere_options for_sphere = {size, 0};
     EXPECT_EQ(psikern_grid_create(f.ctx.handle(), f.waves.box.data(), &for_grid, &grid),
               PSIKERN_INVALID_ARGUMENT);

@@ -140,6 +140,15 @@ TEST(CpuMemory, EachAllocationOnTheHeapMayFail) {
   EXPECT_TRUE(work.is_right());
 }
 
+TEST(CpuMemory, ARepeatedCallLeavesTheHeapAlone) {
+  psikern::context ctx = test::make_context();
+  const Plans plans(ctx);
+  Workload work(ctx);
+  work.run(plans);
+  for (const Step& step : steps())
+    EXPECT_EQ(fail_each_new([&] { work.run(plans, step); }, [] {}), 0) << step.name;
+}
+
 // The plans have one shape, and each is likely to get the address of the last.
 template <class T>
 void expect_own_plane_waves(psikern::context& ctx, psikern::precision precision) {

@@ -51,6 +51,27 @@ void potential(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
   psikern::apply_potential(ctx, plans.*Sphere, reals(in, Box), bands_at(in), view<Wide>(out, {bands, waves}));
 }
 
+template <const std::array<Index, 3>& Box, psikern::sphere Plans::*Sphere>
+void exchange(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::apply_exchange(ctx, plans.*Sphere, bands_at(in), plans.*Sphere, bands_at(in + bands * waves),
+                          reals(in, bands), reals(in, Box), view<Wide>(out, {bands, waves}), {1.0, 2.0});
+}
+
+void symmetric_exchange(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::apply_symmetric_exchange(ctx, plans.fused, bands_at(in), reals(in, bands), reals(in, smooth_box),
+                                    view<Wide>(out, {bands, waves}), {1.0, 2.0});
+}
+
+void kinetic_density(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::accumulate_kinetic_density(ctx, plans.fused, bands_at(in), reals(in, {waves, 3}), reals(in, bands),
+                                      reals(out, smooth_box));
+}
+
+void kinetic_potential(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::apply_kinetic_potential(ctx, plans.fused, reals(in, smooth_box), reals(in, {waves, 3}),
+                                   bands_at(in), view<Wide>(out, {bands, waves}), {1.0, 2.0});
+}
+
 Index offset_of(const Step* step) {
   Index offset = 0;
   for (const Step* earlier = steps().data(); earlier != step; ++earlier) offset += earlier->size;
@@ -161,6 +182,11 @@ const std::vector<Step>& steps() {
       {"fused potential", bands * waves, potential<smooth_box, &Plans::fused>},
       {"general density", 786, density<rough_box, &Plans::general>},
       {"general potential", bands * waves, potential<rough_box, &Plans::general>},
+      {"fused kinetic density", 1800, kinetic_density},
+      {"fused kinetic potential", bands * waves, kinetic_potential},
+      {"fused exchange", bands * waves, exchange<smooth_box, &Plans::fused>},
+      {"fused symmetric exchange", bands * waves, symmetric_exchange},
+      {"general exchange", bands * waves, exchange<rough_box, &Plans::general>},
       {"gemm with packing", 64, [](context& ctx, const Plans&, const Wide* in, Wide* out) {
          psikern::gemm(ctx, 2, view<const Wide>(in, {8, 700}, {1400, 2}), view<const Wide>(in, {700, 8}), 1,
                        view<Wide>(out, {8, 8}));

@@ -33,4 +33,20 @@ inline testing::AssertionResult refused(const std::string& words, const std::fun
   return fails(PSIKERN_INVALID_ARGUMENT, words, call);
 }
 
+// Whether `call` is refused for this argument, which the message names too.
+inline testing::AssertionResult blames(const std::string& argument, const std::function<void()>& call) {
+  std::string blamed;
+  testing::AssertionResult result = refused(argument, [&] {
+    try {
+      call();
+    } catch (const psikern::error& error) {
+      blamed = error.argument();
+      throw;
+    }
+  });
+  if (result && blamed != argument)
+    return testing::AssertionFailure() << "the error blames '" << blamed << "'";
+  return result;
+}
+
 }  // namespace test
