@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "median.hpp"
+#include "psikern/elementwise.hpp"
+#include "psikern/reduce.hpp"
 
 namespace bench {
 
@@ -92,7 +94,6 @@ void Harness::measure(const Case& subject) {
   const std::vector<double> seconds = time_together(works);
 
   Row row;
-  row.suite = suite_;
   row.group = subject.group;
   row.name = subject.name;
   row.seconds = seconds[0] / subject.units;
@@ -106,8 +107,18 @@ void Harness::measure(const Case& subject) {
   row.error = subject.error;
   row.correct = subject.error <= subject.tolerance;
   row.notes = subject.notes;
+  keep(row);
+}
+
+void Harness::keep(Row row) {
+  row.suite = suite_;
   print_row(row);
-  rows_.push_back(row);
+  rows_.push_back(std::move(row));
+}
+
+double Harness::distance(const psikern::output& actual, const psikern::input& expected) {
+  psikern::axpy(context_, -1.0, expected, actual);
+  return psikern::norm(context_, *actual.descriptor()) / psikern::norm(context_, expected);
 }
 
 }  // namespace bench

@@ -38,6 +38,8 @@ struct Settings {
   std::string filter;  // a regular expression that "group name" must contain
   int samples = 7;
   bool quick = false;  // small sizes: checks the suites and measures nothing worth keeping
+  bool alone =
+      false;  // for tuning: the suites of exchange, kinetic operators and transforms time no baseline
 };
 
 class Harness {
@@ -48,6 +50,7 @@ class Harness {
   bool on_gpu() const { return context_.is_cuda(); }
   int threads() const { return context_.info().threads; }
   bool quick() const { return settings_.quick; }
+  bool alone() const { return settings_.alone; }
   const std::vector<Row>& rows() const { return rows_; }
 
   void begin_suite(const std::string& name) { suite_ = name; }
@@ -74,6 +77,12 @@ class Harness {
 
   // Times a case, prints its row and keeps it.
   void measure(const Case& subject);
+
+  // Prints and keeps a row that the suite has timed itself.
+  void keep(Row row);
+
+  // |actual - expected| / |expected| in the 2-norm. Overwrites `actual`.
+  double distance(const psikern::output& actual, const psikern::input& expected);
 
  private:
   template <class Real>

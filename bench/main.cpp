@@ -34,6 +34,8 @@ int run_benchmarks(int argc, char** argv) {
   program.add_option("--filter", settings.filter, "Run the cases that match this regular expression");
   program.add_option("--samples", settings.samples, "Timings behind each median")->check(CLI::PositiveNumber);
   program.add_flag("--quick", settings.quick, "Small sizes, to check that everything runs");
+  program.add_flag("--alone", settings.alone,
+                   "In exchange, kinetic and transforms, time only psikern's call");
   program.add_option("--json", json_path, "Write the results to this file");
   CLI11_PARSE(program, argc, argv);
 

@@ -64,21 +64,26 @@ void print_row(const Row& row) {
 
 void print_summary(const std::vector<Row>& rows) {
   struct Figures {
-    std::vector<double> speedups, percents;
+    std::vector<double> speedups, percents, shares;
   };
   std::map<std::string, Figures> groups;
   for (const Row& row : rows) {
     Figures& figures = groups[row.suite + " " + row.group];
     if (const auto speedup = row.speedup()) figures.speedups.push_back(*speedup);
+    if (const auto share = row.notes.find(share_note); share != row.notes.end())
+      figures.shares.push_back(share->second);
     if (row.percent_of_copy) figures.percents.push_back(*row.percent_of_copy);
   }
   fmt::print("\n{:<48} {:>30} {:>26}\n", "group", "speed-up: geom. mean (worst)", "% copy: median (worst)");
   for (const auto& [name, figures] : groups) {
-    const auto& [speedups, percents] = figures;
+    const auto& [speedups, percents, shares] = figures;
     fmt::print(
-        "{:<48} {:>30} {:>26}\n", name,
+        "{:<48} {:>30} {:>26}{}\n", name,
         speedups.empty() ? "" : fmt::format("{:.2f} ({:.2f})", geometric_mean(speedups), lowest(speedups)),
-        percents.empty() ? "" : fmt::format("{:.0f} ({:.0f})", median(percents), lowest(percents)));
+        percents.empty() ? "" : fmt::format("{:.0f} ({:.0f})", median(percents), lowest(percents)),
+        shares.empty() ? ""
+                       : fmt::format("  [{} {:.2f} ({:.2f})]", share_note, geometric_mean(shares),
+                                     *std::max_element(shares.begin(), shares.end())));
   }
 }
 

@@ -13,6 +13,9 @@ struct Timing {
   double seconds;
 };
 
+// The note that gives a row's time over its baseline's, where a target is stated so.
+constexpr const char* share_note = "share";
+
 struct Row {
   std::string suite;
   std::string group;

@@ -27,6 +27,38 @@ struct Problem {
   Index plane_waves() const { return static_cast<Index>(slots.size()); }
 };
 
+// The Miller indices h for which keep(sum (h_i / n_i)^2) holds, with no data. They are in lexicographic
+// order, so G = 0 is in the middle and the list read backwards is that of -G.
+template <class Keep>
+Problem plane_waves_in(const Extents& n, Keep keep) {
+  Problem problem = {n, {}, {}, nullptr, nullptr, nullptr};
+  const auto part = [&](Index h, int axis) {
+    return static_cast<double>(h * h) / static_cast<double>(n[axis] * n[axis]);
+  };
+  const Extents most = {(n[0] - 1) / 2, (n[1] - 1) / 2, (n[2] - 1) / 2};
+  for (Index a = -most[0]; a <= most[0]; ++a) {
+    for (Index b = -most[1]; b <= most[1]; ++b) {
+      for (Index c = -most[2]; c <= most[2]; ++c) {
+        if (!keep(part(a, 0) + part(b, 1) + part(c, 2))) continue;
+        for (const Index h : {a, b, c}) problem.miller.push_back(static_cast<int>(h));
+        problem.slots.push_back(
+            static_cast<int>(((a + n[0]) % n[0] * n[1] + (b + n[1]) % n[1]) * n[2] + (c + n[2]) % n[2]));
+      }
+    }
+  }
+  return problem;
+}
+
+// That of bands, which spans half of each axis.
+inline Problem ellipsoid_in(const Extents& n) {
+  return plane_waves_in(n, [](double square) { return 16 * square <= 1; });
+}
+
+// That of a density, which spans the box.
+inline Problem inscribed_ellipsoid_in(const Extents& n) {
+  return plane_waves_in(n, [](double square) { return 4 * square <= 1; });
+}
+
 // Each call takes the first `bands` bands.
 class Pipeline {
  public:

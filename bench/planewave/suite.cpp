@@ -6,9 +6,9 @@
 
 #include "harness.hpp"
 #include "planewave/problem.hpp"
+#include "planewave/real_bands.hpp"
 #include "psikern/elementwise.hpp"
 #include "psikern/planewave.hpp"
-#include "psikern/reduce.hpp"
 
 namespace bench::planewave {
 namespace {
@@ -28,25 +28,6 @@ std::vector<Extents> boxes_of(const Harness& harness) {
   }
   boxes.insert(boxes.end(), {{125, 64, 200}, {45, 45, 240}});
   return boxes;
-}
-
-// In lexicographic order, so G = 0 is in the middle and the list read backwards is that of -G.
-Problem ellipsoid_in(const Extents& n) {
-  Problem problem = {n, {}, {}, nullptr, nullptr, nullptr};
-  const auto part = [&](Index h, int axis) {
-    return 16.0 * static_cast<double>(h * h) / static_cast<double>(n[axis] * n[axis]);
-  };
-  for (Index a = -n[0] / 4; a <= n[0] / 4; ++a) {
-    for (Index b = -n[1] / 4; b <= n[1] / 4; ++b) {
-      for (Index c = -n[2] / 4; c <= n[2] / 4; ++c) {
-        if (part(a, 0) + part(b, 1) + part(c, 2) > 1) continue;
-        for (const Index h : {a, b, c}) problem.miller.push_back(static_cast<int>(h));
-        problem.slots.push_back(
-            static_cast<int>(((a + n[0]) % n[0] * n[1] + (b + n[1]) % n[1]) * n[2] + (c + n[2]) % n[2]));
-      }
-    }
-  }
-  return problem;
 }
 
 struct Peer {
@@ -148,13 +129,6 @@ class Rows {
     return best;
   }
 
-  // Relative, in the 2-norm. Overwrites `expected`.
-  double distance(const view<double>& actual, const view<double>& expected) {
-    const double size = psikern::norm(ctx_, expected);
-    psikern::axpy(ctx_, -1.0, actual, expected);
-    return psikern::norm(ctx_, expected) / size;
-  }
-
   void against_peers(const std::string& group, Index bands) {
     Case row = {group, name_, our_work(bands, ours_), {}, 0, static_cast<double>(bands), 0, tolerance, {}};
     if (harness_.on_gpu() && bands > 1) {
@@ -167,7 +141,7 @@ class Rows {
       row.baselines.push_back({peer.name, peer_work(peer.pipeline, bands)});
       expected_.clear(ctx_);
       row.baselines.back().work();
-      const double error = distance(ours_.view(), expected_.view());
+      const double error = harness_.distance(expected_, ours_);
       if (!(error <= row.error)) row.error = error;
     }
     harness_.measure(row);
@@ -206,7 +180,7 @@ class Rows {
     };
     against_complex("single", work, single_tolerance, [&] {
       psikern::copy(ctx_, out, ours_);
-      return distance(ours_.view(), expected_.view());
+      return harness_.distance(ours_.view(), expected_.view());
     });
   }
 
@@ -224,17 +198,14 @@ class Rows {
     };
     const Index checked = density_ ? 1 : bands_;
     against_complex("spinors", work, tolerance, [&] {
-      return distance(ours_.view().slice(0, 0, checked), expected_.view().slice(0, 0, checked));
+      return harness_.distance(ours_.view().slice(0, 0, checked), expected_.view().slice(0, 0, checked));
     });
   }
 
   // Makes the bands real, so it comes last.
   void as_real_bands() {
     const Index origin = plane_waves_ / 2;
-    const view half = psi_.view().slice(1, origin, origin + 1);
-    psikern::fill(ctx_, half.select(1, 0), 0.5);
-    psikern::copy(ctx_, half.slice(1, 1, origin).conjugated(),
-                  view(psi_.data() + origin - 1, {bands_, origin}, {plane_waves_, -1}));
+    const view half = make_real(ctx_, psi_.view());
     const psikern::sphere sphere(grid_, miller().slice(0, origin, origin + 1), {true});
     const auto work = [&] {
       if (density_)
@@ -244,7 +215,8 @@ class Rows {
     const auto stored = [&](buffer<double>& values) {
       return density_ ? values.view() : values.view().slice(1, origin, origin + 1);
     };
-    against_complex("gamma", work, tolerance, [&] { return distance(stored(ours_), stored(expected_)); });
+    against_complex("gamma", work, tolerance,
+                    [&] { return harness_.distance(stored(ours_), stored(expected_)); });
   }
 
   Harness& harness_;
