@@ -34,6 +34,9 @@ class Results:
     hardware: str
     rows: list[Row]
 
+    def has(self, suite: str) -> bool:
+        return any(row.suite == suite for row in self.rows)
+
     def select(self, suite: str, group: str = ".*", name: str = "") -> list[Row]:
         """`group` must match whole, and `name` anywhere."""
         found = [r for r in self.rows if r.suite == suite and re.fullmatch(group, r.group)]

@@ -38,6 +38,20 @@ def gamma_cost(results: Results) -> Iterator[Line]:
         yield f"Gamma-point {operator}: share of a complex band's time", "(0.6)", reached
 
 
+def exchange_targets(results: Results, mean: float, worst: float) -> Iterator[Line]:
+    if results.has("exchange"):
+        yield faster("Exchange", results.select("exchange", "exchange"), mean, worst)
+        rows = results.select("exchange", "exchange, two potentials")
+        reached = f"{at_least(mean_speedup(rows), 1.6, 2)} ({min(speedups(rows)):.2f})"
+        yield "Exchange, against two potentials: speed-up", "1.6", reached
+        for form, bound in (("symmetric", 0.6), ("gamma", 0.55), ("single transforms", 0.6)):
+            shares = [row.notes["share"] for row in results.select("exchange", f"exchange, {form}")]
+            reached = f"{at_most(geometric_mean(shares), bound, 2)} ({max(shares):.2f})"
+            yield f"Exchange, {form}: share of the plain call's time", str(bound), reached
+    if results.has("kinetic"):
+        yield faster("Kinetic operators, against three plain calls", results.select("kinetic"), None, 1)
+
+
 def grid_densities(results: Results) -> list[Row]:
     return results.select("density", "(?!one band).*")
 
@@ -50,6 +64,7 @@ def gpu_targets(gpu: Results) -> Iterator[Line]:
             f"Fused {operator}, one band a call", gpu.select("planewave", f"{operator}, one band"), 2, 1.2
         )
     yield from gamma_cost(gpu)
+    yield from exchange_targets(gpu, 2.3, 1.7)
     yield near_copy("Density from bands on a grid", grid_densities(gpu), None, 90)
     yield near_copy("Elementwise operations", gpu.select("vector", "elementwise"), None, 90)
     yield near_copy("Band-wise maps", gpu.select("vector", "band-map"), None, 90)
@@ -80,6 +95,11 @@ def cpu_targets(cpu: Results) -> Iterator[Line]:
     yield faster("Fused density", cpu.select("planewave", "density"), 2.5, 1.8)
     yield faster("Fused potential", cpu.select("planewave", "potential"), 2, 1.5)
     yield from gamma_cost(cpu)
+    yield from exchange_targets(cpu, 2, 1.4)
+    if cpu.has("transforms"):
+        yield faster(
+            "Transforms on a density's sphere", cpu.select("transforms", ".*density sphere"), None, 1
+        )
     yield near_copy("Density from bands on a grid", grid_densities(cpu), None, 85)
     yield faster("Elementwise operations", cpu.select("vector", "elementwise"), None, 0.85)
     yield faster("Reductions", cpu.select("vector", "reduce"), None, 0.85)
