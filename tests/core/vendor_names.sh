@@ -17,7 +17,7 @@ while IFS= read -r file; do
     grep -vE ":($shared)$" | sed "s,^,$file:," | grep .; then
     status=1
   fi
-done < <(find src -path src/gpu -prune -o -name entry_points.cuh -prune -o \
+done < <(find src -path src/gpu -prune -o \
   \( -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' \) -print)
 ((status == 0)) || echo "These names belong in src/gpu; see gpu/dialect.hpp and gpu/intrinsics.hpp."
 

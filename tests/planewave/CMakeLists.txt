@@ -6,7 +6,7 @@ set_target_properties(planewave_checks PROPERTIES UNITY_BUILD ON UNITY_BUILD_BAT
 psikern_add_tests(planewave
   SOURCES arguments_test.cpp identities_test.cpp lengths_test.cpp operators_test.cpp
   GPU streams_test.cpp
-  INTERNAL gpu_phases_test.cpp)
+  INTERNAL gpu_phases_test.cpp host_device.cpp)
 target_link_libraries(test_planewave PRIVATE planewave_checks)
 target_link_libraries(test_planewave_internal PRIVATE planewave_checks)
 if(PSIKERN_CUDA)

@@ -46,7 +46,7 @@ TEST(Plans, SayWhichPathTheyTake) {
   EXPECT_EQ(test::make_sphere(f.grid, {{}, {{0, 7, 0}}}).prepare(kernel::density),
             test::on_cuda() ? path::unpruned : path::pruned);
   EXPECT_EQ(psikern::grid(f.ctx, {8, 34, 8}).prepare(kernel::density), path::general);
-  EXPECT_TRUE(refused("kernel is 8", [&] { f.grid.prepare(static_cast<kernel>(8)); }));
+  EXPECT_TRUE(refused("kernel is 11", [&] { f.grid.prepare(static_cast<kernel>(11)); }));
 }
 
 TEST(Plans, TakeABoundOfTheCallers) {

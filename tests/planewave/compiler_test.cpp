@@ -9,6 +9,7 @@
 #include "gpu/kernel_cache.hpp"
 #include "planewave/gpu/planner.hpp"
 #include "planewave/gpu/program.hpp"
+#include "planewave/host_device.hpp"
 #include "support/threads.hpp"
 
 namespace {
@@ -17,37 +18,50 @@ using namespace psk::planewave;
 namespace fs = std::filesystem;
 namespace gpu = psk::gpu;
 
-constexpr gpu::Limits hopper = {90, 132, 232448, 233472};
+using test::hopper;
 constexpr gpu::Limits turing = {75, 40, 65536, 65536};
 
 std::vector<Candidate> shapes(std::array<psk::Index, 3> extents, Kernel kernel, const gpu::Limits& limits,
                               int precision = PSIKERN_FLOAT64, bool pruned = true) {
-  return candidate_shapes(checked_box(extents.data(), {0, precision, 0, {}, 0}), kernel, pruned, limits);
+  psikern_grid_options options = {};
+  options.precision = precision;
+  return candidate_shapes(checked_box(extents.data(), options), kernel, {pruned, pruned}, limits);
 }
 
 TEST(Planner, FusesEverySmoothCubeUpTo256) {
   for (psk::Index n = 1; n <= 256; ++n) {
-    for (const Kernel kernel : {Kernel::density, Kernel::spinor_potential}) {
+    for (const Kernel kernel : {Kernel::density, Kernel::spinor_potential, Kernel::exchange}) {
       const std::vector<Candidate> found = shapes({n, n, n}, kernel, hopper);
       ASSERT_EQ(!found.empty(), rough_part(n, 13) == 1) << n;
       if (found.empty()) continue;
       const Shape& shape = found.front().shape;
-      EXPECT_LE(shape.plane_shared_bytes(), hopper.shared_per_block);
-      for (const GpuLine& line : shape.line) EXPECT_EQ(line.extent(), n);
+      EXPECT_LE(shape.shared_bytes(Entry::planes), hopper.shared_per_block);
+      for (const GpuLine& line : shape.line[inward]) EXPECT_EQ(line.extent(), n);
     }
   }
 }
 
 TEST(Compiler, CompilesAFewBoxes) {
-  const std::pair<std::vector<Candidate>, gpu::Limits> cases[] = {
-      {shapes({128, 128, 128}, Kernel::density, hopper), hopper},
-      {shapes({125, 64, 200}, Kernel::potential, hopper), hopper},
-      {shapes({22, 26, 21}, Kernel::spinor_potential, hopper, PSIKERN_FLOAT32, false), hopper},
-      {shapes({72, 72, 72}, Kernel::to_grid, turing), turing},
-      {shapes({1, 1, 1}, Kernel::to_sphere, turing), turing}};
-  for (const auto& [candidates, limits] : cases) {
-    for (const Pass pass : {Pass::columns, Pass::planes}) {
-      const auto compiled = gpu::compile(program_of(candidates.at(0).shape, pass), limits.compute_capability);
+  struct Case {
+    std::vector<Candidate> candidates;
+    gpu::Limits limits;
+    std::vector<Entry> entries;
+  };
+  const Case cases[] = {
+      {shapes({128, 128, 128}, Kernel::density, hopper), hopper, {Entry::columns_in, Entry::planes}},
+      {shapes({125, 64, 200}, Kernel::potential, hopper), hopper, {Entry::planes, Entry::scaled_columns_out}},
+      {shapes({22, 26, 21}, Kernel::spinor_potential, hopper, PSIKERN_FLOAT32, false),
+       hopper,
+       {Entry::planes, Entry::columns_out}},
+      {shapes({72, 72, 72}, Kernel::to_grid, turing), turing, {Entry::scaled_columns_in, Entry::planes}},
+      {shapes({1, 1, 1}, Kernel::to_sphere, turing), turing, {Entry::planes, Entry::columns_out}},
+      {shapes({144, 144, 144}, Kernel::exchange, hopper, PSIKERN_FLOAT64, false),
+       hopper,
+       {Entry::pairs_out, Entry::turn, Entry::turned_pairs_in, Entry::pairs_in}}};
+  for (const auto& [candidates, limits, entries] : cases) {
+    for (const Entry entry : entries) {
+      const auto compiled = gpu::compile(program_of(candidates.at(0).shape, entry, kernel_headers()),
+                                         limits.compute_capability);
       ASSERT_TRUE(compiled.has_value());
       EXPECT_EQ(compiled->cubin.substr(1, 3), "ELF");
     }
