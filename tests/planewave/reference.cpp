@@ -3,22 +3,28 @@
 namespace test {
 namespace {
 
+// Terms k and length - k share their cosines and have opposite sines.
 void sum_along(Values& data, Index length, Index stride, int sign) {
   Values roots(length);
   for (Index k = 0; k < length; ++k)
     roots[k] = Wide(std::polar(1.0L, sign * 2 * std::acos(-1.0L) * k / length));
-  Values result(data.size());
-  for (Index from = 0; from < static_cast<Index>(data.size()); ++from) {
-    const Wide x = data[from];
-    const Index j = from / stride % length;
-    for (Index k = 0, turn = 0; k < length && x != 0.0;
-         ++k, turn = turn + j < length ? turn + j : turn + j - length) {
-      const Wide w = roots[turn];
-      result[from + (k - j) * stride] +=
-          Wide(x.real() * w.real() - x.imag() * w.imag(), x.real() * w.imag() + x.imag() * w.real());
+  Values line(length);
+  for (Index number = 0; number < static_cast<Index>(data.size()) / length; ++number) {
+    Wide* const first = &data[number / stride * stride * length + number % stride];
+    for (Index j = 0; j < length; ++j) line[j] = first[j * stride];
+    if (std::all_of(line.begin(), line.end(), [](const Wide& x) { return x == 0.0; })) continue;
+    for (Index k = 0; 2 * k <= length; ++k) {
+      Wide cosines = 0;
+      Wide sines = 0;
+      for (Index j = 0, turn = 0; j < length; ++j, turn = turn + k < length ? turn + k : turn + k - length) {
+        cosines += roots[turn].real() * line[j];
+        sines += roots[turn].imag() * line[j];
+      }
+      const Wide turned(-sines.imag(), sines.real());
+      first[(k == 0 ? 0 : length - k) * stride] = cosines - turned;
+      first[k * stride] = cosines + turned;
     }
   }
-  data.swap(result);
 }
 
 void sum_along_all(Values& data, const Triple& box, int sign) {
