@@ -20,6 +20,12 @@ std::map<std::string, Suite::Body>& Suite::all() {
 Harness::Harness(psikern::context context, Settings settings)
     : context_(std::move(context)), settings_(std::move(settings)) {}
 
+Harness Harness::for_rehearsal() const {
+  Harness other(psikern::context::cuda(context_.info().device.index), {settings_.filter, 1, true, true});
+  other.silent_ = true;
+  return other;
+}
+
 bool Harness::wants(const std::string& group, const std::string& name) const {
   return std::regex_search(group + " " + name, std::regex(settings_.filter));
 }
@@ -112,7 +118,7 @@ void Harness::measure(const Case& subject) {
 
 void Harness::keep(Row row) {
   row.suite = suite_;
-  print_row(row);
+  if (!silent_) print_row(row);
   rows_.push_back(std::move(row));
 }
 

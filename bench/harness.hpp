@@ -53,6 +53,9 @@ class Harness {
   bool alone() const { return settings_.alone; }
   const std::vector<Row>& rows() const { return rows_; }
 
+  // For another thread: a harness on the same GPU that runs the wanted cases quickly, alone and in silence.
+  Harness for_rehearsal() const;
+
   void begin_suite(const std::string& name) { suite_ = name; }
 
   // Ask before setting a case up.
@@ -92,6 +95,7 @@ class Harness {
 
   psikern::context context_;
   Settings settings_;
+  bool silent_ = false;
   std::string suite_;
   std::vector<Row> rows_;
   std::optional<psikern::buffer<double>> copy_space_;

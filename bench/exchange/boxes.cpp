@@ -30,19 +30,6 @@ psikern::grid rough_grid(psikern::context& ctx, const Extents& n) {
   return {ctx, n, options};
 }
 
-void compile(const Harness& harness, const std::vector<Needs>& needs, const std::vector<Plans>& boxes) {
-  std::vector<std::future<void>> jobs;
-  for (const Plans& plans : boxes) {
-    for (const Needs& need : needs) {
-      if (!harness.wants(need.group, plans.name)) continue;
-      jobs.push_back(std::async(std::launch::async, [&plans, &need] {
-        for (const psikern::kernel which : need.kernels) (plans.*need.sphere).prepare(which);
-      }));
-    }
-  }
-  for (std::future<void>& job : jobs) job.get();
-}
-
 }  // namespace
 
 Plans::Plans(psikern::context& ctx, const Extents& n)
@@ -56,15 +43,22 @@ Plans::Plans(psikern::context& ctx, const Extents& n)
       density(grid, miller_of(density_waves)),
       rough(rough_grid(ctx, n), miller_of(waves)) {}
 
-void for_each_box(Harness& harness, const std::vector<Needs>& needs,
-                  const std::function<void(const Plans&)>& body) {
+void for_each_box(Harness& harness, const std::vector<std::string>& groups,
+                  const std::function<void(Harness&, const Plans&)>& body) {
   std::vector<Plans> boxes;
   for (const Extents& n : boxes_of(harness)) {
-    const auto wanted = [&](const Needs& need) { return harness.wants(need.group, name_of(n)); };
-    if (std::any_of(needs.begin(), needs.end(), wanted)) boxes.emplace_back(harness.context(), n);
+    const auto wanted = [&](const std::string& group) { return harness.wants(group, name_of(n)); };
+    if (std::any_of(groups.begin(), groups.end(), wanted)) boxes.emplace_back(harness.context(), n);
   }
-  if (harness.on_gpu()) compile(harness, needs, boxes);
-  for (const Plans& plans : boxes) body(plans);
+  std::vector<std::future<void>> rehearsals;
+  for (const Plans& plans : boxes) {
+    if (!harness.on_gpu()) break;
+    rehearsals.push_back(
+        std::async(std::launch::async, [&, own = harness.for_rehearsal()]() mutable { body(own, plans); }));
+  }
+  for (std::future<void>& rehearsal : rehearsals) rehearsal.get();
+  rehearsals.clear();
+  for (const Plans& plans : boxes) body(harness, plans);
 }
 
 NamedPeer best_peer(Harness& harness, const Problem& waves, Index most,

@@ -25,16 +25,10 @@ struct Plans {
   psikern::sphere rough;    // like `sphere`, on a grid with single-precision transforms
 };
 
-// A group of rows, and the kernels that it runs on one of the spheres.
-struct Needs {
-  std::string group;
-  psikern::sphere Plans::*sphere;
-  std::vector<psikern::kernel> kernels;
-};
-
-// For each box on which any of the groups is wanted. On a GPU their kernels are compiled first, side by side.
-void for_each_box(Harness& harness, const std::vector<Needs>& needs,
-                  const std::function<void(const Plans&)>& body);
+// For each box on which any of the groups is wanted. On a GPU all boxes are first rehearsed side by side,
+// which compiles their kernels.
+void for_each_box(Harness& harness, const std::vector<std::string>& groups,
+                  const std::function<void(Harness&, const Plans&)>& body);
 
 struct NamedPeer {
   std::string name;

@@ -9,7 +9,6 @@ namespace bench::exchange {
 namespace {
 
 using psikern::buffer;
-using psikern::kernel;
 
 constexpr const char* against_peer = "exchange";
 constexpr const char* against_potentials = "exchange, two potentials";
@@ -203,13 +202,8 @@ class ExchangeRows {
 };
 
 void run_exchange(Harness& harness) {
-  const std::vector<Needs> needs = {
-      {against_peer, &Plans::sphere, {kernel::exchange}},
-      {against_potentials, &Plans::density, {kernel::complex_potential}},
-      {symmetric, &Plans::sphere, {kernel::to_grid, kernel::to_sphere, kernel::exchange}},
-      {gamma_point, &Plans::half, {kernel::gamma_exchange}},
-      {single_transforms, &Plans::rough, {kernel::exchange, kernel::to_grid, kernel::to_sphere}}};
-  for_each_box(harness, needs, [&](const Plans& plans) { ExchangeRows(harness, plans).measure(); });
+  for_each_box(harness, {against_peer, against_potentials, symmetric, gamma_point, single_transforms},
+               [](Harness& on, const Plans& plans) { ExchangeRows(on, plans).measure(); });
 }
 
 const Suite exchange_suite("exchange", run_exchange);

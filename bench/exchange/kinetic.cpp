@@ -7,7 +7,6 @@ namespace bench::exchange {
 namespace {
 
 using psikern::buffer;
-using psikern::kernel;
 
 enum class Bands { complex, gamma, spinors };
 
@@ -15,15 +14,14 @@ struct Group {
   const char* name;
   bool density;
   Bands bands;
-  kernel runs;
 };
 
-constexpr Group groups[] = {{"kinetic density", true, Bands::complex, kernel::density},
-                            {"kinetic density, gamma", true, Bands::gamma, kernel::density},
-                            {"kinetic density, spinors", true, Bands::spinors, kernel::spinor_density},
-                            {"kinetic potential", false, Bands::complex, kernel::potential},
-                            {"kinetic potential, gamma", false, Bands::gamma, kernel::potential},
-                            {"kinetic potential, spinors", false, Bands::spinors, kernel::spinor_potential}};
+constexpr Group groups[] = {{"kinetic density", true, Bands::complex},
+                            {"kinetic density, gamma", true, Bands::gamma},
+                            {"kinetic density, spinors", true, Bands::spinors},
+                            {"kinetic potential", false, Bands::complex},
+                            {"kinetic potential, gamma", false, Bands::gamma},
+                            {"kinetic potential, spinors", false, Bands::spinors}};
 
 class KineticRow {
  public:
@@ -124,11 +122,11 @@ class KineticRow {
 };
 
 void run_kinetic(Harness& harness) {
-  std::vector<Needs> needs;
-  for (const Group& group : groups) needs.push_back({group.name, &Plans::sphere, {group.runs}});
-  for_each_box(harness, needs, [&](const Plans& plans) {
+  std::vector<std::string> names;
+  for (const Group& group : groups) names.emplace_back(group.name);
+  for_each_box(harness, names, [](Harness& on, const Plans& plans) {
     for (const Group& group : groups) {
-      if (harness.wants(group.name, plans.name)) KineticRow(harness, plans, group).measure();
+      if (on.wants(group.name, plans.name)) KineticRow(on, plans, group).measure();
     }
   });
 }

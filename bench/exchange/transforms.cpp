@@ -6,11 +6,18 @@ namespace bench::exchange {
 namespace {
 
 using psikern::buffer;
-using psikern::kernel;
+
+class TransformRow;
+
+struct Group {
+  const char* name;
+  psikern::sphere Plans::*sphere;
+  void (TransformRow::*measure)();
+};
 
 class TransformRow {
  public:
-  TransformRow(Harness& harness, const Plans& plans, const Needs& group)
+  TransformRow(Harness& harness, const Plans& plans, const Group& group)
       : harness_(harness),
         ctx_(harness.context()),
         p_(plans),
@@ -25,22 +32,6 @@ class TransformRow {
         psi_(harness.random<Complex>(1, on_sphere_)),
         weights_(harness.random<double>(2, bands_)) {}
 
-  void measure() {
-    switch (group_.kernels.front()) {
-      case kernel::to_grid:
-        return to_grid();
-      case kernel::to_sphere:
-        return to_sphere();
-      case kernel::pair_density:
-        return pair_density();
-      case kernel::density:
-        return rough_density();
-      default:
-        return rough_potential();
-    }
-  }
-
- private:
   void to_grid() {
     against_peer(
         on_grid_, [&](buffer<Complex>& out) { psikern::to_grid(ctx_, sphere_, psi_, out); },
@@ -79,6 +70,7 @@ class TransformRow {
     });
   }
 
+ private:
   void against_peer(const psikern::shape& result, const std::function<void(buffer<Complex>&)>& ours,
                     const std::function<void(Peer&, Complex*)>& theirs) {
     buffer<Complex> out(ctx_, result);
@@ -103,8 +95,7 @@ class TransformRow {
     ours();
     baseline.work();
     const double error = harness_.distance(out, expected);
-    Case row = {group_.group, p_.name,   ours, {baseline}, 0, static_cast<double>(bands_),
-                error,        tolerance, {}};
+    Case row = {group_.name, p_.name, ours, {baseline}, 0, static_cast<double>(bands_), error, tolerance, {}};
     if (group_.sphere == &Plans::rough) {
       row.tolerance = single_tolerance;
       row.notes["error"] = error;
@@ -115,7 +106,7 @@ class TransformRow {
   Harness& harness_;
   psikern::context& ctx_;
   const Plans& p_;
-  const Needs& group_;
+  const Group& group_;
   const psikern::sphere& sphere_;
   const Problem& waves_;
   Index bands_;
@@ -124,17 +115,20 @@ class TransformRow {
   buffer<double> weights_;
 };
 
+constexpr Group groups[] = {{"to_grid", &Plans::sphere, &TransformRow::to_grid},
+                            {"to_sphere", &Plans::sphere, &TransformRow::to_sphere},
+                            {"to_grid, density sphere", &Plans::density, &TransformRow::to_grid},
+                            {"to_sphere, density sphere", &Plans::density, &TransformRow::to_sphere},
+                            {"pair density", &Plans::sphere, &TransformRow::pair_density},
+                            {"density, single transforms", &Plans::rough, &TransformRow::rough_density},
+                            {"potential, single transforms", &Plans::rough, &TransformRow::rough_potential}};
+
 void run_transforms(Harness& harness) {
-  const std::vector<Needs> needs = {{"to_grid", &Plans::sphere, {kernel::to_grid}},
-                                    {"to_sphere", &Plans::sphere, {kernel::to_sphere}},
-                                    {"to_grid, density sphere", &Plans::density, {kernel::to_grid}},
-                                    {"to_sphere, density sphere", &Plans::density, {kernel::to_sphere}},
-                                    {"pair density", &Plans::sphere, {kernel::pair_density}},
-                                    {"density, single transforms", &Plans::rough, {kernel::density}},
-                                    {"potential, single transforms", &Plans::rough, {kernel::potential}}};
-  for_each_box(harness, needs, [&](const Plans& plans) {
-    for (const Needs& group : needs) {
-      if (harness.wants(group.group, plans.name)) TransformRow(harness, plans, group).measure();
+  std::vector<std::string> names;
+  for (const Group& group : groups) names.emplace_back(group.name);
+  for_each_box(harness, names, [](Harness& on, const Plans& plans) {
+    for (const Group& group : groups) {
+      if (on.wants(group.name, plans.name)) (TransformRow(on, plans, group).*group.measure)();
     }
   });
 }
