@@ -22,6 +22,8 @@ struct Setting {
         t.dtype == PSIKERN_COMPLEX64 ? psikern::precision::float32 : psikern::precision::float64;
     if (!on_cuda()) options.first_axis_fastest = t.one_in(2);
     options.never_compile = t.one_in(6);
+    options.single_transforms = !on_cuda() && t.dtype == PSIKERN_COMPLEX128 && t.one_in(4);
+    if (options.single_transforms) t.epsilon = epsilon<float>;
     grid.emplace(t.planner, box, options);
     points = box[0] * box[1] * box[2];
     leading = spinors ? Extents{bands, 2} : bands == 1 && t.one_in(2) ? Extents{} : Extents{bands};
@@ -95,7 +97,8 @@ inline void each_setting(Index spinor_odds, const std::function<void(Trial&, Set
   Trial::each(wave_cases, Trial::Types::complex, [&](Trial& t) {
     Setting setting(t, t.one_in(spinor_odds), most_bands);
     SCOPED_TRACE(testing::Message() << "box " << testing::PrintToString(setting.box)
-                                    << ", first axis fastest " << setting.options.first_axis_fastest);
+                                    << ", first axis fastest " << setting.options.first_axis_fastest
+                                    << ", single transforms " << setting.options.single_transforms);
     body(t, setting);
   });
 }
