@@ -8,7 +8,7 @@ CLOSING = "// clang-format on\n"
 
 # How a kind is declared, and handed to C.
 KINDS = {
-    "context": ("context& ctx", "ctx.handle()"),
+    "context": ("const context& ctx", "ctx.handle()"),
     "index_map": ("const index_map& map", "map.handle()"),
     "input": ("const input& {}", "{}.descriptor()"),
     "indices": ("const input& {}", "{}.descriptor()"),

@@ -11,7 +11,8 @@ namespace psikern {
 // clang-format off
 
 /// c = alpha * a b + beta * c. The adjoint of a is conjugated(transposed(a)).
-inline void gemm(context& ctx, scalar alpha, const input& a, const input& b, scalar beta, const output& c) {
+inline void gemm(const context& ctx, scalar alpha, const input& a, const input& b, scalar beta,
+                 const output& c) {
   detail::check(psikern_gemm(ctx.handle(), alpha, a.descriptor(), b.descriptor(), beta, c.descriptor()));
 }
 

@@ -16,10 +16,10 @@ template <class T>
 class buffer {
  public:
   /// Filled with zeros.
-  buffer(context& ctx, const shape& extents) : buffer(ctx, extents, uninitialised{}) { clear(ctx); }
+  buffer(const context& ctx, const shape& extents) : buffer(ctx, extents, uninitialised{}) { clear(ctx); }
 
   /// A copy of host values, which must be as many as the extents say.
-  buffer(context& ctx, const shape& extents, const std::vector<T>& values)
+  buffer(const context& ctx, const shape& extents, const std::vector<T>& values)
       : buffer(ctx, extents, uninitialised{}) {
     if (static_cast<std::int64_t>(values.size()) != size_) {
       refuse(std::to_string(values.size()) + " values for " + std::to_string(size_) + " elements");
@@ -34,22 +34,22 @@ class buffer {
   psikern::view<T> view() { return psikern::view<T>(data(), extents_).on(block_.get_deleter().device); }
   psikern::view<const T> view() const { return const_cast<buffer*>(this)->view(); }
 
-  void clear(context& ctx) { detail::check(psikern_clear(ctx.handle(), bytes(size_), data())); }
+  void clear(const context& ctx) { detail::check(psikern_clear(ctx.handle(), bytes(size_), data())); }
 
   /// Overwrites the first `count` elements with host values, and waits.
-  void upload(context& ctx, const T* values, std::int64_t count) {
+  void upload(const context& ctx, const T* values, std::int64_t count) {
     require_within(count);
     detail::check(psikern_upload(ctx.handle(), values, bytes(count), data()));
   }
 
   /// Copies the first `count` elements to the host, once the context's queued work is done.
-  void download(context& ctx, T* values, std::int64_t count) const {
+  void download(const context& ctx, T* values, std::int64_t count) const {
     require_within(count);
     detail::check(psikern_download(ctx.handle(), data(), bytes(count), values));
   }
 
   /// A host copy, made once the context's queued work is done.
-  std::vector<T> download(context& ctx) const {
+  std::vector<T> download(const context& ctx) const {
     std::vector<T> values(size_);
     download(ctx, values.data(), size_);
     return values;
@@ -62,7 +62,7 @@ class buffer {
     void operator()(T* block) const noexcept { psikern_free(device, block); }
   };
 
-  buffer(context& ctx, const shape& extents, uninitialised /*tag*/)
+  buffer(const context& ctx, const shape& extents, uninitialised /*tag*/)
       : extents_(extents),
         size_(element_count(extents)),
         block_(static_cast<T*>(detail::created<void>(psikern_allocate, ctx.handle(), bytes(size_))),

@@ -23,7 +23,7 @@ class basis {
 };
 
 /// out_i = beta out_i + alpha to_sphere[sum_j weights(j) phi_j IFFT[kernel FFT[conj(phi_j) psi_i]]]
-inline void apply_exchange(context& ctx, const sphere& waves, const input& psi, basis sources,
+inline void apply_exchange(const context& ctx, const sphere& waves, const input& psi, basis sources,
                            const input& phi, const input& weights, const input& kernel, const output& out,
                            const factors& by = {}) {
   detail::check(psikern_apply_exchange(ctx.handle(), waves.handle(), psi.descriptor(), sources.handle(),
@@ -32,7 +32,7 @@ inline void apply_exchange(context& ctx, const sphere& waves, const input& psi, 
 }
 
 /// Adds alpha times the same sum to fields on the grid.
-inline void accumulate_exchange(context& ctx, const sphere& waves, const input& psi, basis sources,
+inline void accumulate_exchange(const context& ctx, const sphere& waves, const input& psi, basis sources,
                                 const input& phi, const input& weights, const input& kernel,
                                 const output& field, scalar alpha = 1.0) {
   detail::check(psikern_accumulate_exchange(ctx.handle(), waves.handle(), psi.descriptor(), sources.handle(),
@@ -41,7 +41,7 @@ inline void accumulate_exchange(context& ctx, const sphere& waves, const input& 
 }
 
 /// apply_exchange with the bands as their own sources, in about half the time.
-inline void apply_symmetric_exchange(context& ctx, const sphere& waves, const input& psi,
+inline void apply_symmetric_exchange(const context& ctx, const sphere& waves, const input& psi,
                                      const input& weights, const input& kernel, const output& out,
                                      const factors& by = {}) {
   detail::check(psikern_apply_symmetric_exchange(ctx.handle(), waves.handle(), psi.descriptor(),
@@ -50,7 +50,7 @@ inline void apply_symmetric_exchange(context& ctx, const sphere& waves, const in
 }
 
 /// The exchange of the bands a with the sources b, and of b with a, in little more than the time of one.
-inline void apply_mutual_exchange(context& ctx, const sphere& waves_a, const input& psi_a,
+inline void apply_mutual_exchange(const context& ctx, const sphere& waves_a, const input& psi_a,
                                   const input& weights_a, const sphere& waves_b, const input& psi_b,
                                   const input& weights_b, const input& kernel, const output& out_a,
                                   const output& out_b, const factors& by = {}) {
@@ -61,16 +61,16 @@ inline void apply_mutual_exchange(context& ctx, const sphere& waves_a, const inp
 }
 
 /// pairs(i, j, G) = to_sphere(conj(phi_j) psi_i)
-inline void to_pair_densities(context& ctx, basis targets, const input& psi, basis sources, const input& phi,
-                              const sphere& pair_waves, const output& pairs) {
+inline void to_pair_densities(const context& ctx, basis targets, const input& psi, basis sources,
+                              const input& phi, const sphere& pair_waves, const output& pairs) {
   detail::check(psikern_to_pair_densities(ctx.handle(), targets.handle(), psi.descriptor(), sources.handle(),
                                           phi.descriptor(), pair_waves.handle(), pairs.descriptor()));
 }
 
 /// out_i = beta out_i + alpha to_sphere[sum_j weights(j) phi_j to_grid(pairs(i, j))]
-inline void apply_pair_potentials(context& ctx, const sphere& pair_waves, const input& pairs, basis sources,
-                                  const input& phi, const input& weights, basis targets, const output& out,
-                                  const factors& by = {}) {
+inline void apply_pair_potentials(const context& ctx, const sphere& pair_waves, const input& pairs,
+                                  basis sources, const input& phi, const input& weights, basis targets,
+                                  const output& out, const factors& by = {}) {
   detail::check(psikern_apply_pair_potentials(ctx.handle(), pair_waves.handle(), pairs.descriptor(),
                                               sources.handle(), phi.descriptor(), weights.descriptor(),
                                               by.alpha, by.beta, targets.handle(), out.descriptor()));

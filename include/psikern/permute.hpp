@@ -11,8 +11,8 @@
 namespace psikern {
 
 /// out = alpha * transpose(x, axes) + beta * out, where axis k of out is axis axes[k] of x.
-inline void permute(context& ctx, const input& x, const shape& axes, const output& out, scalar alpha = 1,
-                    scalar beta = 0) {
+inline void permute(const context& ctx, const input& x, const shape& axes, const output& out,
+                    scalar alpha = 1, scalar beta = 0) {
   detail::check(
       psikern_permute(ctx.handle(), x.descriptor(), axes.size(), axes.data(), alpha, beta, out.descriptor()));
 }
@@ -32,8 +32,8 @@ class permutation {
 };
 
 /// Runs a plan on the arrays whose elements (0, 0, ...) are at `x` and `out`.
-inline void permute_planned(context& ctx, const permutation& plan, const void* x, void* out, scalar alpha = 1,
-                            scalar beta = 0) {
+inline void permute_planned(const context& ctx, const permutation& plan, const void* x, void* out,
+                            scalar alpha = 1, scalar beta = 0) {
   detail::check(psikern_permute_planned(ctx.handle(), plan.handle(), x, alpha, beta, out));
 }
 
@@ -41,7 +41,7 @@ inline void permute_planned(context& ctx, const permutation& plan, const void* x
 using permute_item = psikern_permute_item;
 
 /// Runs many plans, in no set order; on a GPU, in a few launches.
-inline void permute_grouped(context& ctx, const std::vector<permute_item>& items, scalar alpha = 1,
+inline void permute_grouped(const context& ctx, const std::vector<permute_item>& items, scalar alpha = 1,
                             scalar beta = 0) {
   detail::check(psikern_permute_grouped(ctx.handle(), static_cast<std::int64_t>(items.size()), items.data(),
                                         alpha, beta));

@@ -48,7 +48,7 @@ struct grid_options {
 /// A box of real-space points. Copies share one immutable plan.
 class grid {
  public:
-  grid(context& ctx, const std::array<std::int64_t, 3>& extents, const grid_options& options = {}) {
+  grid(const context& ctx, const std::array<std::int64_t, 3>& extents, const grid_options& options = {}) {
     const auto& bound = options.miller_bound;
     const auto& padded = options.padded_extents;
     const psikern_grid_options raw = {sizeof raw,
@@ -153,12 +153,12 @@ inline plane_waves list_plane_waves(const lattice& cell, const std::array<double
 }
 
 /// field(b, r) = sum_G psi(b, G) exp(+iG.r)
-inline void to_grid(context& ctx, const sphere& waves, const input& psi, const output& field) {
+inline void to_grid(const context& ctx, const sphere& waves, const input& psi, const output& field) {
   detail::check(psikern_to_grid(ctx.handle(), waves.handle(), psi.descriptor(), field.descriptor()));
 }
 
 /// psi(b, G) = sum_r field(b, r) exp(-iG.r) / points
-inline void to_sphere(context& ctx, const sphere& waves, const input& field, const output& psi) {
+inline void to_sphere(const context& ctx, const sphere& waves, const input& field, const output& psi) {
   detail::check(psikern_to_sphere(ctx.handle(), waves.handle(), field.descriptor(), psi.descriptor()));
 }
 
@@ -169,7 +169,7 @@ struct transform_options {
 };
 
 /// field = beta field + alpha to_grid(diagonal psi)
-inline void to_grid(context& ctx, const sphere& waves, const input& psi, const output& field,
+inline void to_grid(const context& ctx, const sphere& waves, const input& psi, const output& field,
                     const transform_options& options) {
   detail::check(psikern_to_grid_scaled(ctx.handle(), waves.handle(), options.alpha,
                                        options.diagonal ? options.diagonal->descriptor() : nullptr,
@@ -177,7 +177,7 @@ inline void to_grid(context& ctx, const sphere& waves, const input& psi, const o
 }
 
 /// psi = beta psi + alpha diagonal to_sphere(field)
-inline void to_sphere(context& ctx, const sphere& waves, const input& field, const output& psi,
+inline void to_sphere(const context& ctx, const sphere& waves, const input& field, const output& psi,
                       const transform_options& options) {
   detail::check(psikern_to_sphere_scaled(ctx.handle(), waves.handle(), options.alpha,
                                          options.diagonal ? options.diagonal->descriptor() : nullptr,
@@ -185,14 +185,14 @@ inline void to_sphere(context& ctx, const sphere& waves, const input& field, con
 }
 
 /// rho(r) += sum_b weights(b) |psi_b(r)|^2
-inline void accumulate_density(context& ctx, const sphere& waves, const input& psi, const input& weights,
-                               const output& rho) {
+inline void accumulate_density(const context& ctx, const sphere& waves, const input& psi,
+                               const input& weights, const output& rho) {
   detail::check(psikern_accumulate_density(ctx.handle(), waves.handle(), psi.descriptor(),
                                            weights.descriptor(), rho.descriptor()));
 }
 
 /// rho(r) += sum_b weights(b) psi_a(b, r) conj(psi_b(b, r))
-inline void accumulate_pair_density(context& ctx, const sphere& waves_a, const input& psi_a,
+inline void accumulate_pair_density(const context& ctx, const sphere& waves_a, const input& psi_a,
                                     const sphere& waves_b, const input& psi_b, const input& weights,
                                     const output& rho) {
   detail::check(psikern_accumulate_pair_density(ctx.handle(), waves_a.handle(), psi_a.descriptor(),
@@ -201,7 +201,7 @@ inline void accumulate_pair_density(context& ctx, const sphere& waves_a, const i
 }
 
 /// tau(r) += sum_b weights(b) |grad psi_b(r)|^2
-inline void accumulate_kinetic_density(context& ctx, const sphere& waves, const input& psi,
+inline void accumulate_kinetic_density(const context& ctx, const sphere& waves, const input& psi,
                                        const input& wavevectors, const input& weights, const output& tau) {
   detail::check(psikern_accumulate_kinetic_density(ctx.handle(), waves.handle(), psi.descriptor(),
                                                    wavevectors.descriptor(), weights.descriptor(),
@@ -216,7 +216,7 @@ struct potential_options {
 };
 
 /// out = beta out + alpha (T + V) psi
-inline void apply_potential(context& ctx, const sphere& waves, const input& v, const input& psi,
+inline void apply_potential(const context& ctx, const sphere& waves, const input& v, const input& psi,
                             const output& out, const potential_options& options = {}) {
   const psikern_array* const kinetic = options.kinetic ? options.kinetic->descriptor() : nullptr;
   const psikern_sphere* const out_sphere = options.out_sphere ? options.out_sphere->handle() : nullptr;
@@ -235,7 +235,7 @@ struct factors {
 };
 
 /// out = beta out - alpha div(V grad psi)
-inline void apply_kinetic_potential(context& ctx, const sphere& waves, const input& v,
+inline void apply_kinetic_potential(const context& ctx, const sphere& waves, const input& v,
                                     const input& wavevectors, const input& psi, const output& out,
                                     const factors& by = {}) {
   detail::check(psikern_apply_kinetic_potential(ctx.handle(), waves.handle(), by.alpha, v.descriptor(),

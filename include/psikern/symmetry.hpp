@@ -19,12 +19,12 @@ enum class spin_basis : std::int32_t {
 /// Copies share one immutable plan.
 class symmetry {
  public:
-  symmetry(context& ctx, const input& cell, const input& rotations, const input& translations,
+  symmetry(const context& ctx, const input& cell, const input& rotations, const input& translations,
            const input& time_reversal, const input& miller)
       : handle_(create(ctx, cell, rotations, translations, time_reversal.descriptor(), miller)) {}
 
   /// No operation reverses time.
-  symmetry(context& ctx, const input& cell, const input& rotations, const input& translations,
+  symmetry(const context& ctx, const input& cell, const input& rotations, const input& translations,
            const input& miller)
       : handle_(create(ctx, cell, rotations, translations, nullptr, miller)) {}
 
@@ -33,8 +33,8 @@ class symmetry {
  private:
   using owner = detail::owner<psikern_symmetry, psikern_symmetry_destroy>;
 
-  static owner create(context& ctx, const input& cell, const input& rotations, const input& translations,
-                      const psikern_array* time_reversal, const input& miller) {
+  static owner create(const context& ctx, const input& cell, const input& rotations,
+                      const input& translations, const psikern_array* time_reversal, const input& miller) {
     return owner(detail::created<psikern_symmetry>(psikern_symmetry_create, ctx.handle(), cell.descriptor(),
                                                    rotations.descriptor(), translations.descriptor(),
                                                    time_reversal, miller.descriptor()));
@@ -44,19 +44,19 @@ class symmetry {
 };
 
 /// Averages complex coefficients, (npw) or (components, npw), over the group.
-inline void symmetrize(context& ctx, const symmetry& plan, const output& coefficients,
+inline void symmetrize(const context& ctx, const symmetry& plan, const output& coefficients,
                        spin_basis basis = spin_basis::pauli) {
   detail::check(psikern_symmetrize(ctx.handle(), plan.handle(), static_cast<std::int32_t>(basis),
                                    coefficients.descriptor()));
 }
 
 /// Gives every position that a row of `indices` names the row's average.
-inline void symmetrize_classes(context& ctx, const input& indices, const output& x, int base = 0) {
+inline void symmetrize_classes(const context& ctx, const input& indices, const output& x, int base = 0) {
   detail::check(psikern_symmetrize_classes(ctx.handle(), indices.descriptor(), base, x.descriptor()));
 }
 
 /// The average with a phase for each slot.
-inline void symmetrize_classes_phased(context& ctx, const input& indices, const input& multiplicities,
+inline void symmetrize_classes_phased(const context& ctx, const input& indices, const input& multiplicities,
                                       const input& phases, const output& x, int base = 0) {
   detail::check(psikern_symmetrize_classes_phased(ctx.handle(), indices.descriptor(), base,
                                                   multiplicities.descriptor(), phases.descriptor(),
@@ -64,7 +64,7 @@ inline void symmetrize_classes_phased(context& ctx, const input& indices, const 
 }
 
 /// The average of four spin components, with a phase and a spin rotation for each slot.
-inline void symmetrize_classes_spinor(context& ctx, const input& indices, const input& multiplicities,
+inline void symmetrize_classes_spinor(const context& ctx, const input& indices, const input& multiplicities,
                                       const input& phases, const input& spin_rotations, const output& x0,
                                       const output& x1, const output& x2, const output& x3,
                                       spin_basis basis = spin_basis::pauli, int base = 0) {

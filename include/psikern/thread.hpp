@@ -12,7 +12,9 @@ inline int cuda_current_device() {
   return device;
 }
 
-inline void synchronize_device(context& ctx) { detail::check(psikern_synchronize_device(ctx.handle())); }
+inline void synchronize_device(const context& ctx) {
+  detail::check(psikern_synchronize_device(ctx.handle()));
+}
 
 /// Borrowed: valid until the thread ends or calls release_thread_contexts.
 inline context thread_context(psikern_device device, void* stream = nullptr) {

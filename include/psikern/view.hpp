@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <iterator>
 #include <string>
@@ -14,17 +15,44 @@
 
 namespace psikern {
 
+/// Specialise this for a complex type of your own, before its first use here. The type must hold the real
+/// part, then the imaginary part, and nothing else. It then serves in arrays and as a factor:
+///
+///     template <> struct psikern::complex_traits<cuDoubleComplex> { using real_type = double; };
+template <class T>
+struct complex_traits {};
+
+namespace detail {
+
+/// The type of each part of a complex type that has complex_traits, and otherwise void.
+template <class T, class = void>
+struct part_of {
+  using type = void;
+};
+
+template <class T>
+struct part_of<T, std::void_t<typename complex_traits<T>::real_type>> {
+  using type = typename complex_traits<T>::real_type;
+  static_assert(std::is_same_v<type, float> || std::is_same_v<type, double>, "real_type is float or double");
+  static_assert(std::is_standard_layout_v<T> && sizeof(T) == 2 * sizeof(type),
+                "a complex type holds two numbers of its real_type, and nothing else");
+};
+
+}  // namespace detail
+
 /// The element type code of T. Types without arithmetic here count as plain bytes of their size.
 template <class T>
 constexpr std::int32_t dtype_of() {
   using U = std::remove_cv_t<T>;
   constexpr bool integer = std::is_integral_v<U> && std::is_signed_v<U>;
-  static_assert(std::is_trivially_copyable_v<U> && sizeof(U) <= 16 && (sizeof(U) & (sizeof(U) - 1)) == 0,
+  using Part = typename detail::part_of<U>::type;
+  constexpr bool copyable = std::is_trivially_copyable_v<U> || !std::is_void_v<Part>;
+  static_assert(copyable && sizeof(U) <= 16 && (sizeof(U) & (sizeof(U) - 1)) == 0,
                 "elements are trivially copyable and have 1, 2, 4, 8 or 16 bytes");
   if (std::is_same_v<U, float>) return PSIKERN_FLOAT32;
   if (std::is_same_v<U, double>) return PSIKERN_FLOAT64;
-  if (std::is_same_v<U, std::complex<float>>) return PSIKERN_COMPLEX64;
-  if (std::is_same_v<U, std::complex<double>>) return PSIKERN_COMPLEX128;
+  if (std::is_same_v<U, std::complex<float>> || std::is_same_v<Part, float>) return PSIKERN_COMPLEX64;
+  if (std::is_same_v<U, std::complex<double>> || std::is_same_v<Part, double>) return PSIKERN_COMPLEX128;
   if (sizeof(U) == 1) return PSIKERN_BYTES1;
   if (sizeof(U) == 2) return PSIKERN_BYTES2;
   if (sizeof(U) == 4) return integer ? PSIKERN_INT32 : PSIKERN_BYTES4;
@@ -213,6 +241,13 @@ struct scalar : psikern_scalar {
   scalar(double value) : psikern_scalar{value, 0} {}
   template <class Real>
   scalar(std::complex<Real> value) : psikern_scalar{value.real(), value.imag()} {}
+  template <class Complex, class = typename complex_traits<Complex>::real_type>
+  scalar(const Complex& value) : psikern_scalar{} {
+    typename detail::part_of<Complex>::type parts[2];
+    std::memcpy(parts, static_cast<const void*>(&value), sizeof parts);
+    re = parts[0];
+    im = parts[1];
+  }
 };
 
 }  // namespace psikern

@@ -100,7 +100,7 @@ TEST_F(CpuError, SubscriptsCountFromZeroWhateverTheBase) {
 
 TEST_F(CpuError, OptionsAndRowsOfPlans) {
   const std::int64_t extents[] = {4, 4, 4};
-  const psikern_grid_options options = {sizeof options, 0, 0, {0, -1, 0}, 0};
+  const psikern_grid_options options = {sizeof options, 0, 0, {0, -1, 0}, 0, 0, {}};
   psikern_grid* grid = nullptr;
   expect(psikern_grid_create(ctx_, extents, &options, &grid), PSIKERN_ERROR_KIND_VALUE, "miller_bound", -1,
          "<element miller_bound 1> is -1");

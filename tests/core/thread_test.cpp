@@ -3,6 +3,9 @@
 #include <thread>
 
 #include "psikern/buffer.hpp"
+#include "psikern/elementwise.hpp"
+#include "psikern/planewave.hpp"
+#include "psikern/reduce.hpp"
 #include "support/backend.hpp"
 #include "support/threads.hpp"
 
@@ -39,6 +42,22 @@ TEST(ThreadContext, RefusesWhatNamesNoDevice) {
   EXPECT_TRUE(test::refused("unknown type 0", [] { psikern::thread_context({}); }));
   EXPECT_TRUE(test::refused("device.index is 1", [] { psikern::thread_context({PSIKERN_DEVICE_CPU, 1}); }));
   EXPECT_TRUE(test::refused("stream", [&] { psikern::thread_context({PSIKERN_DEVICE_CPU, 0}, &stream); }));
+}
+
+// A route outlives its expression, so it alone takes no temporary.
+static_assert(!std::is_constructible_v<psikern::drop_in_route, psikern::context>);
+
+TEST(DropInRoute, ItsContextCanBePassedInline) {
+  psikern::context ctx = test::make_context();
+  const psikern::drop_in_route route(ctx);
+  psikern::buffer<std::complex<double>> psi(psikern::drop_in_context(), 1);
+  psikern::buffer<std::complex<double>> field(psikern::drop_in_context(), {2, 3, 4});
+  const std::vector<int> origin = {0, 0, 0};
+  const psikern::sphere waves(psikern::grid(test::make_context(), {2, 3, 4}),
+                              psikern::view(origin.data(), {1, 3}));
+  psikern::fill(psikern::drop_in_context(), psi, 0.5);
+  psikern::to_grid(psikern::drop_in_context(), waves, psi, field);
+  EXPECT_EQ(psikern::sum(psikern::drop_in_context(), field), 12.0);
 }
 
 TEST(DropInRoute, NestsAndAffectsOneThread) {

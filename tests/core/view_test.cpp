@@ -2,9 +2,56 @@
 
 #include <array>
 
+#include "psikern/buffer.hpp"
+#include "psikern/elementwise.hpp"
 #include "support/backend.hpp"
 
+// As hosts write them: private parts, and a copy constructor of their own.
+template <class Real>
+class HostComplex {
+ public:
+  HostComplex(Real re = 0, Real im = 0) : re_(re), im_(im) {}
+  HostComplex(const HostComplex& other) : HostComplex(other.re_, other.im_) {}
+  HostComplex& operator=(const HostComplex&) = default;
+  ~HostComplex() = default;
+  std::complex<double> value() const { return {re_, im_}; }
+
+ private:
+  Real re_, im_;
+};
+
+template <class Real>
+struct psikern::complex_traits<HostComplex<Real>> {
+  using real_type = Real;
+};
+
 namespace {
+
+struct TwoDoubles {
+  double first, second;
+};
+
+static_assert(psikern::dtype_of<const HostComplex<float>>() == PSIKERN_COMPLEX64);
+static_assert(psikern::dtype_of<HostComplex<double>>() == PSIKERN_COMPLEX128);
+static_assert(psikern::dtype_of<TwoDoubles>() == PSIKERN_BYTES16);
+static_assert(!std::is_convertible_v<TwoDoubles, psikern::scalar>);
+
+template <class Real>
+void expect_arithmetic_on_host_complex() {
+  using Complex = HostComplex<Real>;
+  const psikern::context ctx = test::make_context();
+  const psikern::buffer<Complex> x(ctx, 2, {{1, 2}, {3, -4}});
+  psikern::buffer<Complex> y(ctx, 2, {{10, 0}, {0, 10}});
+  psikern::axpy(ctx, Complex(2, 1), psikern::conjugated(x), y);
+  const std::vector<Complex> found = y.download(ctx);
+  EXPECT_EQ(found[0].value(), std::complex<double>(14, -3));
+  EXPECT_EQ(found[1].value(), std::complex<double>(2, 21));
+}
+
+TEST(View, AHostsComplexTypeServesInArraysAndAsAFactor) {
+  expect_arithmetic_on_host_complex<float>();
+  expect_arithmetic_on_host_complex<double>();
+}
 
 struct ColumnMajorSpan {
   using reference = float&;
