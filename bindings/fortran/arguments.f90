@@ -7,7 +7,7 @@ module psikern_f_arguments
   implicit none
   private
   public :: c_array, c_scalar, c_call, as_written, destructor
-  public :: bad_lists, conjugated_flag, element_bytes, no_array, or_zero
+  public :: as_complex, bad_lists, conjugated_flag, element_bytes, no_array, or_zero, rank_of
 
   integer, parameter :: as_written = PSIKERN_MAX_RANK  ! a value of `leading` that reorders nothing
   integer(c_int32_t), parameter :: conjugated_flag = 1
@@ -41,7 +41,7 @@ module psikern_f_arguments
   contains
     procedure, non_overridable :: start, ready, refuse, finish
     procedure, non_overridable :: take, take_optional, take_flags, take_handle, take_factor, take_real
-    procedure, non_overridable :: take_integers, take_extents, take_size, take_origin
+    procedure, non_overridable :: take_integers, take_extents, take_size, take_origin, take_cell, take_point
     procedure, non_overridable :: take_result, give_result
     procedure, non_overridable, private :: describe
   end type
@@ -140,12 +140,23 @@ contains
     if (loses_types) loses_types = array%dtype == PSIKERN_BYTES4
   end function
 
+  ! Unlike rank(x), that of the array which a psikern_array describes.
+  integer function rank_of(x)
+    type(*), intent(in), target :: x(..)
+    type(c_array), target :: array
+    logical :: was_described
+
+    was_described = read_descriptor(x, c_loc(array))
+    rank_of = array%rank
+  end function
+
   ! Appends an array to `arrays`. By default C has its dimensions in reverse; see dimension_of for `leading`.
-  subroutine take(this, name, x, leading)
+  ! That does not apply to an array of at most `flat_rank` dimensions, such as the flat field(r, spin, band).
+  subroutine take(this, name, x, leading, flat_rank)
     class(c_call), intent(inout), target :: this
     character(*), intent(in) :: name
     type(*), intent(in), target :: x(..)
-    integer, intent(in), optional :: leading
+    integer, intent(in), optional :: leading, flat_rank
     integer(c_int64_t) :: extents(PSIKERN_MAX_RANK), strides(PSIKERN_MAX_RANK)
     integer :: axis
 
@@ -157,6 +168,9 @@ contains
       this%arrays(this%count) = c_loc(this%descriptors(this%count))
       taken%rank = array%rank
       if (present(leading)) taken%leading = leading
+      if (present(flat_rank)) then
+        if (array%rank <= flat_rank) taken%leading = 1
+      end if
       extents(:array%rank) = array%extents(:array%rank)
       strides(:array%rank) = array%strides(:array%rank)
       do axis = 1, array%rank
@@ -167,14 +181,14 @@ contains
   end subroutine
 
   ! Apart from `take`, because gfortran passes an empty expression to an optional argument as if absent.
-  subroutine take_optional(this, name, x, leading)
+  subroutine take_optional(this, name, x, leading, flat_rank)
     class(c_call), intent(inout), target :: this
     character(*), intent(in) :: name
     type(*), intent(in), optional, target :: x(..)
-    integer, intent(in), optional :: leading
+    integer, intent(in), optional :: leading, flat_rank
 
     if (present(x)) then
-      call this%take(name, x, leading)
+      call this%take(name, x, leading, flat_rank)
     else
       this%count = this%count + 1
       this%taken(this%count) = array_argument(name, 0, 1)
@@ -324,6 +338,32 @@ contains
       [gamma_origin], ", expected a position from 1, PSIKERN_GAMMA_ABSENT or PSIKERN_GAMMA_NONE")
   end subroutine
 
+  subroutine take_cell(this, name, cell, values)
+    class(c_call), intent(inout) :: this
+    character(*), intent(in) :: name
+    real(c_double), intent(in) :: cell(:, :)
+    real(c_double), intent(out) :: values(3, 3)
+
+    if (any(shape(cell) /= 3)) call this%refuse(name // " has shape (", shape(cell), "), expected (3, 3)")
+    if (this%ready()) values = cell
+  end subroutine
+
+  ! `address` is that of the copy in `kept`, or null if the point is absent.
+  subroutine take_point(this, name, point, kept, address)
+    class(c_call), intent(inout) :: this
+    character(*), intent(in) :: name
+    real(c_double), intent(in), optional :: point(:)
+    real(c_double), intent(out), target :: kept(3)
+    type(c_ptr), intent(out) :: address
+
+    address = c_null_ptr
+    if (.not. present(point)) return
+    if (size(point) /= 3) call this%refuse(name // " has ", [size(point)], " entries, expected 3")
+    if (.not. this%ready()) return
+    kept = point
+    address = c_loc(kept)
+  end subroutine
+
   ! Appends a variable that give_result will set. It must be complex if array `like` is.
   subroutine take_result(this, name, x, like)
     class(c_call), intent(inout), target :: this
@@ -366,6 +406,12 @@ contains
       end if
     end associate
   end subroutine
+
+  pure complex(c_double_complex) function as_complex(number)
+    type(c_scalar), intent(in) :: number
+
+    as_complex = cmplx(number%re, number%im, c_double)
+  end function
 
   ! In C, zero stands for an option's default.
   pure integer(c_int32_t) function or_zero(option)

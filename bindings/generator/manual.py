@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from fortran import argument_names, dummies, latest_forms
+from fortran import argument_names, dummies, latest_forms, with_releases
 from table import NUMBERS, Family, Table, TableError
 from text import with_region
 
@@ -33,7 +33,7 @@ def fortran_rows(family: Family) -> Iterable[list[str]]:
         if function.parameters[0].kind == "destroyed":
             continue
         arguments = {p.name: p for p in dummies(function)}
-        names = argument_names(family, function)
+        names = argument_names(with_releases(family), function)
         required = [p.name for p in arguments.values() if not p.optional]
         optional = []
         for each in names[len(required) : None if function.extends else -2]:

@@ -22,6 +22,9 @@ C_DECLARATIONS = {
     "real": "double {name}",
     "extents": "const int64_t {name}[3]",
     "triple": "int32_t {name}[3]",
+    "cell": "const double {name}[9]",
+    "point": "const double {name}[3]",
+    "extents_result": "int64_t {name}[3]",
     "scalar_result": "psikern_scalar* {name}",
     "real_result": "double* {name}",
     "integer_result": "int32_t* {name}",
@@ -33,9 +36,11 @@ C_DECLARATIONS = {
 
 # The kinds that each modifier applies to, and the pattern of its value.
 MODIFIERS = {
-    "optional": ((*ARRAYS, *PLANS, "integer_result", "long_result"), ""),
+    "optional": ((*ARRAYS, *PLANS, "point", "integer_result", "long_result"), ""),
     "default": (NUMBERS, r"-?\d+(\.\d+)?"),
     "leading": (ARRAYS, r"[1-9]|all"),
+    "field": (ARRAYS, r"\w+"),
+    "since": ((*ARRAYS, *PLANS, *NUMBERS, "triple"), r"0\.\d+"),
     "python": ((*ARRAYS, *PLANS, *NUMBERS), r"\w+"),
     "struct": (("options",), r"\w+"),
 }
@@ -55,6 +60,8 @@ class Parameter:
     optional: bool = False
     default: str = "0"
     leading: str = "1"
+    flat_rank: str = ""
+    since: str = ""
     python: str = ""
     struct: str = ""
     fields: tuple["Parameter", ...] = ()
@@ -76,6 +83,7 @@ class Function:
     cpp: str = ""
     fortran: str = ""
     extends: str = ""
+    symbol: str = ""  # of C, where that is not the name
 
     @property
     def flattened(self) -> list[Parameter]:
@@ -126,7 +134,9 @@ def read_parameter(text: str, leading: str, structs: dict[str, list[str]]) -> Pa
         kind,
         optional=kind == "gamma_origin" or "optional" in modifiers or "default" in modifiers,
         default=modifiers.get("default", "0"),
-        leading=modifiers.get("leading", leading),
+        leading="3" if "field" in modifiers else modifiers.get("leading", leading),
+        flat_rank=modifiers.get("field", ""),
+        since=modifiers.get("since", ""),
         python=modifiers.get("python", name),
         struct=struct,
         fields=tuple(
@@ -143,6 +153,10 @@ def read_function(name: str, entry: dict[str, Any], leading: str, structs: dict[
         raise TableError(f"{name}: {error}") from None
     if sum(each.kind in ARRAYS + RESULTS for each in function.flattened) > MOST_ARRAYS:
         raise TableError(f"{name} has more than {MOST_ARRAYS} arrays")
+    arrays = [each.name for each in parameters if each.kind in ARRAYS and not each.optional]
+    for each in parameters:
+        if each.flat_rank and not each.flat_rank.isdigit() and each.flat_rank not in arrays:
+            raise TableError(f"{name}: {each.name} has field={each.flat_rank}, which is no required array")
     return function
 
 

@@ -4,6 +4,8 @@ program main
   use arrays_test
   use bands_test
   use context_test
+  use exchange_test
+  use fields_test
   use names_test
   use planewave_test
   use refusal_test
@@ -58,6 +60,11 @@ program main
   call test_tables()
   call test_plane_waves()
   call test_grid_options()
+  call test_factors_and_gradients()
+  call test_flat_and_padded_fields()
+  call test_single_transforms()
+  call test_cells()
+  call test_exchange()
   call test_refused_arguments()
   call test_restated_messages()
 

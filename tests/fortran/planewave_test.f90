@@ -2,8 +2,8 @@
 module planewave_test
   use support
   implicit none
-  integer, parameter, private :: n(3) = [12, 15, 20], points = product(n), npw = 5, bands = 3
-  integer, parameter, private :: miller(3, npw) = &
+  integer, parameter :: n(3) = [12, 15, 20], points = product(n), npw = 5, bands = 3
+  integer, parameter :: miller(3, npw) = &
     reshape([1, -2, 3, 0, 0, 0, 2, 1, 0, -1, 3, 1, 0, 1, -4], [3, npw])
 
 contains

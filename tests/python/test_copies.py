@@ -83,6 +83,20 @@ def test_every_kind_of_plan(backend, duplicate):
     check_plans(plans, backend.writer.put, backend.writer.get)
 
 
+@pytest.mark.parametrize("first_axis_fastest", [False, True])
+def test_padding_single_transforms_and_offsets(duplicate, first_axis_fastest):
+    options = {"padded_shape": (7, 8, 12), "single_transforms": True}
+    grid = psikern.Grid((6, 8, 10), first_axis_fastest=first_axis_fastest, **options)
+    order = "F" if first_axis_fastest else "C"
+    offsets = np.ravel_multi_index(np.mod(MILLER, grid.shape).T, grid.padded_shape, order=order)
+    sphere = duplicate(psikern.Sphere.from_offsets(grid, offsets + 1, base=1, gamma=True))
+    assert {name: getattr(sphere.grid, name) for name in options} == options
+    flat = psikern.to_grid(sphere, np.array([1, 2, 0j]), out=np.zeros(7 * 8 * 12))
+    i, j, k = np.indices(grid.shape)
+    expected = 1 + 4 * np.cos(2 * np.pi * (i / 6 - 2 * j / 8 + 3 * k / 10))
+    assert 1e-10 < abs(flat.reshape(grid.padded_shape, order=order)[:6, :, :10] - expected).max() < 1e-5
+
+
 @pytest.mark.parametrize("sample", ["format-1.pickle"])
 def test_the_pickles_of_every_release_open(sample):
     plans = pickle.loads((SAMPLES / sample).read_bytes())

@@ -32,6 +32,8 @@ def test_every_operation_of_the_c_headers_is_there():
         plan, _, action = name.rpartition("_")
         if action in ("create", "destroy", "prepare"):
             assert hasattr(getattr(psikern, plan.title().replace("_", "")), action) == (action == "prepare")
+        elif name == "sphere_create_from_offsets":
+            assert psikern.Sphere.from_offsets.__doc__
         elif name not in EXTENSIONS:
             assert name.removesuffix("_to_host") in psikern.__all__
 

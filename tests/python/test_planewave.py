@@ -1,54 +1,11 @@
 """The plane-wave operators against NumPy's FFT."""
 
-import functools
-
 import numpy as np
 import pytest
 
 import psikern
-from draws import COMPLEX, PAULI, drawn, real_of
-
-GRID_AXES = (-3, -2, -1)
-
-
-@functools.cache
-def grid_for(shape, device, dtype, first_axis_fastest):
-    """Few and cached, since a GPU compiles kernels for each."""
-    general = 17 in shape
-    return psikern.Grid(
-        shape, device=device, dtype=dtype, first_axis_fastest=first_axis_fastest, never_compile=general
-    )
-
-
-class Waves:
-    def __init__(self, d, grid, gamma):
-        self.shape, self.gamma = grid.shape, gamma
-        box = np.stack(np.meshgrid(*(np.arange(-(n // 4), n // 4 + 1) for n in grid.shape)), -1).reshape(
-            -1, 3
-        )
-        if gamma:
-            box = box[box @ [10000, 100, 1] >= 0]
-        self.miller = d.rng.permutation(box)[: d.one_of(11, len(box), 1, 0)]
-        self.sphere = psikern.Sphere(grid, d.one_of(self.miller, self.miller.tolist()), gamma=gamma)
-        self.npw = len(self.miller)
-
-    def to_grid(self, psi):
-        box = np.zeros(psi.shape[:-1] + self.shape, complex)
-        box[(..., *self.miller.T)] = psi * np.where(self.gamma & self.miller.any(axis=1), 2, 1)
-        field = np.fft.ifftn(box, axes=GRID_AXES, norm="forward")
-        return field.real if self.gamma else field
-
-    def to_sphere(self, field):
-        return np.fft.fftn(field, axes=GRID_AXES, norm="forward")[(..., *self.miller.T)]
-
-
-def draw_problem(d, gamma=(False, True)):
-    """The complex type, the grid, plane waves on it, and the leading axes of bands."""
-    dtype = d.dtype(COMPLEX)
-    shape, first_axis_fastest = d.one_of(((6, 8, 5), False), ((4, 17, 3), False), ((4, 17, 3), True))
-    grid = grid_for(shape, d.backend.device, dtype, first_axis_fastest)
-    waves, bands = Waves(d, grid, d.one_of(*gamma)), d.one_of(3, 2, 1, 0)
-    return dtype, grid, waves, (bands,) if waves.gamma else d.one_of((bands,), (bands, 2), ())
+from draws import PAULI, drawn, real_of
+from waves import Waves, draw_problem
 
 
 @drawn
@@ -106,11 +63,66 @@ def test_apply_potential(d):
             target = Waves(d, grid, waves.gamma)
             options["out_sphere"] = target.sphere
     out, beta, kept = d.out_and_beta((*leading, target.npw), dtype, allowed)
+    if d.one_of(False, True):
+        options["alpha"] = d.factor(allowed)
     result = psikern.apply_potential(waves.sphere, v, psi, beta=beta, out=out, **options)
-    expected = target.to_sphere(product) + diagonal + kept
-    if target.gamma:
-        expected.imag[..., ~target.miller.any(axis=1)] = 0
-    d.check_result(result, out, dtype, expected, 4)
+    expected = options.get("alpha", 1) * (target.to_sphere(product) + diagonal) + kept
+    d.check_result(result, out, dtype, target.real_at_origin(expected), 4)
+
+
+@drawn
+def test_transforms_with_factors(d):
+    dtype, grid, waves, leading = draw_problem(d)
+    field_type = real_of(dtype) if waves.gamma else dtype
+    alpha, diagonal = d.factor(field_type), d.input((waves.npw,), d.or_double(d.or_real(field_type)))
+    psi, (out, beta, kept) = (
+        d.input((*leading, waves.npw), dtype),
+        d.out_and_beta(leading + grid.shape, field_type),
+    )
+    result = psikern.to_grid(waves.sphere, psi, alpha=alpha, diagonal=diagonal, beta=beta, out=out)
+    d.check_result(result, out, field_type, alpha * waves.to_grid(d[diagonal] * d[psi]) + kept)
+    field = d.input(leading + grid.shape, d.or_real(field_type))
+    out, beta, kept = d.out_and_beta((*leading, waves.npw), dtype, field_type)
+    result = psikern.to_sphere(waves.sphere, field, alpha=alpha, diagonal=diagonal, beta=beta, out=out)
+    d.check_result(
+        result, out, dtype, waves.real_at_origin(alpha * d[diagonal] * waves.to_sphere(d[field]) + kept)
+    )
+
+
+def draw_gradients(d, dtype, waves, psi):
+    """The wavevectors of a skew cell, and the gradient of each band on the grid, (3, ...)."""
+    values = (waves.miller + (0 if waves.gamma else d.random((3,), float))) @ d.random((3, 3), float) / 4
+    wavevectors = d.place(values.astype(d.or_double(real_of(dtype))))
+    return wavevectors, np.array([waves.to_grid(1j * q * d[psi]) for q in d[wavevectors].T])
+
+
+@drawn
+def test_kinetic_density(d):
+    dtype, grid, waves, leading = draw_problem(d)
+    psi, weights = d.input((*leading, waves.npw), dtype), d.input(leading[:1] or (1,), real_of(dtype))
+    wavevectors, gradients = draw_gradients(d, dtype, waves, psi)
+    squares = (abs(gradients) ** 2).sum(0).reshape((*leading, 1, 1)[:2] + grid.shape)
+    tau = d.updated(grid.shape, d.or_double(real_of(dtype)))
+    psikern.accumulate_kinetic_density(waves.sphere, psi, wavevectors, weights, tau)
+    d.check(tau, d[tau] + np.einsum("b,bs...->...", d[weights], squares), np.max(squares, initial=1))
+
+
+@drawn
+def test_kinetic_potential(d):
+    dtype, grid, waves, leading = draw_problem(d)
+    allowed = real_of(dtype) if waves.gamma else dtype
+    psi, v, alpha = (
+        d.input((*leading, waves.npw), dtype),
+        d.input(grid.shape, real_of(dtype)),
+        d.factor(allowed),
+    )
+    wavevectors, gradients = draw_gradients(d, dtype, waves, psi)
+    out, beta, kept = d.out_and_beta((*leading, waves.npw), dtype, allowed)
+    result = psikern.apply_kinetic_potential(
+        waves.sphere, v, wavevectors, psi, alpha=alpha, beta=beta, out=out
+    )
+    divergence = np.einsum("gc,c...g->...g", 1j * d[wavevectors], waves.to_sphere(d[v] * gradients))
+    d.check_result(result, out, dtype, waves.real_at_origin(kept - alpha * divergence), 12)
 
 
 def test_plans_describe_themselves(backend):

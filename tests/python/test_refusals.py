@@ -18,6 +18,10 @@ index_map = psikern.IndexMap([0, 1, 1], 4)
 packed = np.zeros(4, "f8,i4")["f0"]
 misaligned = np.zeros(33, np.uint8)[1:].view(float)
 identity = np.eye(3, dtype=int)
+elsewhere = psikern.Sphere(psikern.Grid((4, 4, 4)), [[0, 0, 0], [1, 0, 0]])
+half = psikern.Sphere(grid, [[0, 0, 0], [1, 0, 0]], gamma=True)
+out, pairs, fields = np.ones((3, 2), complex), np.ones((3, 3, 2), complex), np.ones((3, 64), complex)
+both, weighted = (sphere, psi, sphere, psi), (sphere, psi, short)
 
 # A call, and how its message goes on after the function's name.
 TYPE_ERRORS = {
@@ -60,6 +64,23 @@ TYPE_ERRORS = {
     "to_grid(sphere, psi.astype('c8'))": "psi has type complex64",
     "to_sphere(sphere, field.astype('f4'))": "field has type float32",
     "apply_potential(sphere, field, psi.real)": "psi has type float64",
+    "Grid((4, 4, 4), padded_shape=(4, 4, 4.5))": "an entry of padded_shape is 4.5",
+    "Sphere.from_offsets(grid, [0.5])": "offsets has type float64",
+    "Sphere.from_offsets(None, [0])": "grid is of type NoneType",
+    "Sphere.from_offsets(grid, [0], base=None)": "base is None",
+    "good_box(identity * 1j, 1)": "cell has type complex128",
+    "good_box(identity, None)": "cutoff is",
+    "list_plane_waves(identity, 1, k='X')": "k has type <U1",
+    "to_grid(sphere, psi, diagonal=np.ones(2, 'f4'))": "diagonal has type float32",
+    "apply_potential(sphere, field, psi, alpha=None)": "alpha is not a number",
+    "apply_kinetic_potential(sphere, field, wide + 0j, psi, out=out)": "wavevectors has type complex128",
+    "apply_exchange(None, psi, sphere, psi, short, field)": "sphere is of type NoneType",
+    "apply_exchange(sphere, psi, grid, psi, short, field)": "source_sphere is of type Grid",
+    "apply_exchange(*both, short, field + 0j, out=out)": "kernel has type complex128",
+    "apply_exchange(*both, [1, 1, 1], field, out=out)": "weights cannot be used: it is of type list",
+    "to_pair_densities(*both, None)": "pair_sphere is of type NoneType",
+    "apply_pair_potentials(sphere, pairs, sphere, psi, short, grid)": "sphere is of type Grid",
+    "apply_pair_potentials(sphere, None, sphere, psi, short, None)": "pairs cannot be used",
 }
 VALUE_ERRORS = {
     "scale(frozen, 2)": "the output x is read-only",
@@ -106,6 +127,39 @@ VALUE_ERRORS = {
     "Sphere(grid, [[0, 0, 0], [4, 0, 0]])": "in miller, ",
     "to_grid(sphere, psi, out=np.ones((3, 4, 4, 5), complex))": "out has extent 5",
     "accumulate_density(sphere, psi, y, field)": "weights has extent 4 on axis 0, expected 3",
+    "Grid((4, 4, 4), padded_shape=(4, 3, 4))": "padded_shape[1] is 3",
+    "Grid((4, 4, 4), padded_shape=(5, 4))": "padded_shape is (5, 4), expected three numbers",
+    "Sphere.from_offsets(grid, [0, 64])": "offsets[1] is 64",
+    "Sphere.from_offsets(grid, [1, 0], base=1)": "offsets[1] is 0",
+    "Sphere.from_offsets(grid, [2], base=2)": "base is 2",
+    "Sphere.from_offsets(grid, [[0]])": "offsets has rank 2",
+    "good_box(wide, 1)": "cell has shape (2, 3), expected (3, 3)",
+    "good_box(np.ones((3, 3)), 1)": "the vectors of cell",
+    "good_box(identity, 1, ratio=0)": "ratio is 0",
+    "list_plane_waves(identity, -1)": "cutoff is -1",
+    "list_plane_waves(identity, 1, k=[0, 0])": "k has shape (2,), expected (3,)",
+    "list_plane_waves(identity, 1, k=[0, 0.5, 0], gamma=True)": "k is not zero, but gamma is set",
+    "to_grid(sphere, psi, beta=1)": "beta is 1, but there is no out",
+    "to_grid(sphere, psi, out=fields[:, 1:])": "out has extent 63 on axis 1, expected 64",
+    "to_sphere(sphere, fields[:, 1:])": "field has extent 63 on axis 1, expected 64",
+    "to_sphere(sphere, fields, diagonal=short, out=out)": "diagonal has extent 3 on axis 0, expected 2",
+    "accumulate_kinetic_density(sphere, psi, matrix, short, field)": "wavevectors has extent 2 on axis 1",
+    "accumulate_kinetic_density(sphere, psi, wide, short, field[1:])": "tau has extent 3 on axis 0",
+    "apply_kinetic_potential(sphere, field, wide, psi, beta=2)": "beta is 2, but there is no out",
+    "apply_exchange(*both, y, field, out=out)": "weights has extent 4 on axis 0, expected 3",
+    "apply_exchange(*both, short, field[:, 1:], out=out)": "kernel has extent 3 on axis 1, expected 4",
+    "apply_exchange(*both, short, field, out=psi)": "out overlaps psi",
+    "apply_exchange(*both, short, field, beta=1)": "beta is 1, but there is no out",
+    "apply_exchange(sphere, psi, elsewhere, psi, short, field)": "source_sphere belongs to another grid",
+    "apply_exchange(sphere, psi, None, psi, short, field, out=out)": "phi has extent 2 on axis 1",
+    "apply_exchange(sphere, psi, sphere, pairs[:, 1:], short, field)": "phi holds spinors, but psi does not",
+    "apply_exchange(half, psi, sphere, psi, short, field, out=out)": "out is on a gamma sphere",
+    "accumulate_exchange(*both, short, field, fields[1:])": "field has extent 2 on axis 0, expected 3",
+    "apply_symmetric_exchange(half, psi, short, field, alpha=1j, out=out)": "alpha has the imaginary part 1",
+    "apply_mutual_exchange(*weighted * 2, field, out_a=out, out_b=out)": "out_b overlaps out_a",
+    "apply_mutual_exchange(*weighted * 2, field, beta=1, out_a=out)": "beta is 1, but there is no out_b",
+    "to_pair_densities(*both, sphere, out=pairs[1:])": "out has extent 2 on axis 0, expected 3",
+    "apply_pair_potentials(sphere, pairs[:, 1:], sphere, psi, short, sphere)": "pairs has extent 2 on axis 1",
     "Symmetry(identity, [-identity], [[0, 0, 0]], [])": "the operations do not form a group",
     "symmetrize(None, psi, spin_basis='z')": "spin_basis is 'z', expected one of 'pauli', 'up_down'",
     "set_num_threads(0)": "threads is 0",
@@ -118,7 +172,7 @@ def test_refusal(call):
     kind, messages = (TypeError, TYPE_ERRORS) if call in TYPE_ERRORS else (ValueError, VALUE_ERRORS)
     with pytest.raises(kind, match="^" + re.escape(f"{call.partition('(')[0]}: {messages[call]}")):
         eval(f"psikern.{call}")
-    assert all((array == 1).all() for array in (y, short, matrix, wide, psi, field))
+    assert all((array == 1).all() for array in (y, short, matrix, wide, psi, field, out, pairs, fields))
 
 
 @pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.0.0", reason="NumPy 1 has no such arrays")

@@ -13,11 +13,23 @@ module psikern
   use psikern_f_blas
   use psikern_f_density
   use psikern_f_elementwise
+  use psikern_f_exchange
   use psikern_f_indexed
   use psikern_f_permute
-  use psikern_f_planewave
+  use psikern_f_planewave, released_grid_create => psikern_grid_create, &
+      psikern_grid_create => psikern_grid_create_0_2, released_to_grid => psikern_to_grid, &
+      psikern_to_grid => psikern_to_grid_scaled, psikern_to_grid_scaled => psikern_to_grid_scaled, &
+      released_to_sphere => psikern_to_sphere, psikern_to_sphere => psikern_to_sphere_scaled, &
+      psikern_to_sphere_scaled => psikern_to_sphere_scaled, &
+      released_apply_potential => psikern_apply_potential, &
+      psikern_apply_potential => psikern_apply_potential_scaled, &
+      psikern_apply_potential_scaled => psikern_apply_potential_scaled
   use psikern_f_reduce
   use psikern_f_symmetry
   implicit none
   public
+  private :: released_grid_create
+  private :: released_to_grid
+  private :: released_to_sphere
+  private :: released_apply_potential
 end module

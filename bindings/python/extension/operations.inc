@@ -3,13 +3,41 @@
 void add_operations() {
   add("to_grid", "to_grid", psikern_to_grid, {"sphere", "psi", {"out", Parameter::written}});
   add("to_sphere", "to_sphere", psikern_to_sphere, {"sphere", "field", {"out", Parameter::written}});
+  add("to_grid_scaled", "to_grid", psikern_to_grid_scaled,
+      {"sphere", "alpha", {"diagonal", Parameter::optional}, "psi", "beta", {"out", Parameter::written}});
+  add("to_sphere_scaled", "to_sphere", psikern_to_sphere_scaled,
+      {"sphere", "alpha", {"diagonal", Parameter::optional}, "field", "beta", {"out", Parameter::written}});
   add("accumulate_density", "accumulate_density", psikern_accumulate_density,
       {"sphere", "psi", "weights", {"rho", Parameter::written}});
   add("accumulate_pair_density", "accumulate_pair_density", psikern_accumulate_pair_density,
       {"sphere_a", "psi_a", "sphere_b", "psi_b", "weights", {"rho", Parameter::written}});
+  add("accumulate_kinetic_density", "accumulate_kinetic_density", psikern_accumulate_kinetic_density,
+      {"sphere", "psi", "wavevectors", "weights", {"tau", Parameter::written}});
   add("apply_potential", "apply_potential", psikern_apply_potential,
       {"sphere", "v", {"kinetic", Parameter::optional}, "psi", "beta", {"out_sphere", Parameter::optional},
        {"out", Parameter::written}});
+  add("apply_potential_scaled", "apply_potential", psikern_apply_potential_scaled,
+      {"sphere", "alpha", "v", {"kinetic", Parameter::optional}, "psi", "beta",
+       {"out_sphere", Parameter::optional}, {"out", Parameter::written}});
+  add("apply_kinetic_potential", "apply_kinetic_potential", psikern_apply_kinetic_potential,
+      {"sphere", "alpha", "v", "wavevectors", "psi", "beta", {"out", Parameter::written}});
+  add("apply_exchange", "apply_exchange", psikern_apply_exchange,
+      {"sphere", "psi", {"source_sphere", Parameter::optional}, "phi", "weights", "kernel", "alpha", "beta",
+       {"out", Parameter::written}});
+  add("accumulate_exchange", "accumulate_exchange", psikern_accumulate_exchange,
+      {"sphere", "psi", {"source_sphere", Parameter::optional}, "phi", "weights", "kernel", "alpha",
+       {"field", Parameter::written}});
+  add("apply_symmetric_exchange", "apply_symmetric_exchange", psikern_apply_symmetric_exchange,
+      {"sphere", "psi", "weights", "kernel", "alpha", "beta", {"out", Parameter::written}});
+  add("apply_mutual_exchange", "apply_mutual_exchange", psikern_apply_mutual_exchange,
+      {"sphere_a", "psi_a", "weights_a", "sphere_b", "psi_b", "weights_b", "kernel", "alpha", "beta",
+       {"out_a", Parameter::written}, {"out_b", Parameter::written}});
+  add("to_pair_densities", "to_pair_densities", psikern_to_pair_densities,
+      {{"sphere", Parameter::optional}, "psi", {"source_sphere", Parameter::optional}, "phi", "pair_sphere",
+       {"out", Parameter::written}});
+  add("apply_pair_potentials", "apply_pair_potentials", psikern_apply_pair_potentials,
+      {"pair_sphere", "pairs", {"source_sphere", Parameter::optional}, "phi", "weights", "alpha", "beta",
+       {"sphere", Parameter::optional}, {"out", Parameter::written}});
   add("accumulate_grid_density", "accumulate_grid_density", psikern_accumulate_grid_density,
       {"psi", {"weights", Parameter::optional}, "factor", {"rho", Parameter::written}});
   add("accumulate_grid_off_diagonal", "accumulate_grid_off_diagonal", psikern_accumulate_grid_off_diagonal,

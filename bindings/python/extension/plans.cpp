@@ -39,16 +39,26 @@ psikern_array table(nb::handle array) {
   return descriptor;
 }
 
+int32_t clamped(int64_t value) {
+  return static_cast<int32_t>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX));
+}
+
 nb::object create_grid(int32_t device, const nb::tuple& shape, bool single, bool first_axis_fastest,
-                       bool never_compile, const nb::tuple& miller_bound) {
+                       bool never_compile, bool single_transforms, const nb::tuple& miller_bound,
+                       const nb::tuple& padded_shape) {
   Call call = call_on("Grid", device);
-  psikern_grid_options options = {
-      sizeof options, single ? PSIKERN_FLOAT32 : PSIKERN_FLOAT64, first_axis_fastest, {}, never_compile};
+  psikern_grid_options options = {sizeof options,
+                                  single ? PSIKERN_FLOAT32 : PSIKERN_FLOAT64,
+                                  first_axis_fastest,
+                                  {},
+                                  never_compile,
+                                  single_transforms,
+                                  {}};
   int64_t extents[3];
   for (int axis = 0; axis < 3; ++axis) {
     extents[axis] = call.integer(shape[axis], "an entry of shape");
-    const int64_t bound = call.integer(miller_bound[axis], "an entry of miller_bound");
-    options.miller_bound[axis] = static_cast<int32_t>(std::clamp<int64_t>(bound, INT32_MIN, INT32_MAX));
+    options.miller_bound[axis] = clamped(call.integer(miller_bound[axis], "an entry of miller_bound"));
+    options.padded_extents[axis] = clamped(call.integer(padded_shape[axis], "an entry of padded_shape"));
   }
   const auto create = [&](auto context, auto grid) {
     return psikern_grid_create(context, extents, &options, grid);
@@ -63,6 +73,18 @@ nb::object create_sphere(nb::handle grid, nb::handle miller, bool gamma) {
   const psikern_sphere_options options = {sizeof options, gamma};
   const auto create = [&](auto, auto sphere) {
     return psikern_sphere_create(box, &indices, &options, sphere);
+  };
+  return to_capsule(make_plan(call, psikern_sphere_destroy, create), "Sphere");
+}
+
+nb::object create_sphere_from_offsets(nb::handle grid, nb::handle offsets, nb::handle base, bool gamma) {
+  Call call("Sphere.from_offsets");
+  const auto* box = static_cast<const psikern_grid*>(call.plan(grid, "grid", "Grid")->handle.get());
+  const psikern_array places = table(offsets);
+  const int32_t first = clamped(call.integer(base, "base"));
+  const psikern_sphere_options options = {sizeof options, gamma};
+  const auto create = [&](auto, auto sphere) {
+    return psikern_sphere_create_from_offsets(box, &places, first, &options, sphere);
   };
   return to_capsule(make_plan(call, psikern_sphere_destroy, create), "Sphere");
 }
@@ -83,6 +105,34 @@ int64_t good_extent(nb::handle at_least) {
   int64_t extent = 0;
   call.check(psikern_good_extent(call.integer(at_least, "at_least"), &extent));
   return extent;
+}
+
+// Python has made it contiguous, of float64 and of the right shape.
+const double* reals(nb::handle array) { return static_cast<const double*>(table(array).data); }
+
+nb::tuple good_box(nb::handle cell, nb::handle cutoff, nb::handle ratio) {
+  Call call("good_box");
+  const double* vectors = reals(cell);
+  const double energy = call.real(cutoff, "cutoff"), factor = call.real(ratio, "ratio");
+  int64_t extents[3] = {};
+  call.run([&](psikern_context*) { return psikern_good_box(vectors, energy, factor, extents); });
+  return nb::make_tuple(extents[0], extents[1], extents[2]);
+}
+
+int64_t list_plane_waves(nb::handle cell, nb::handle k, nb::handle cutoff, bool gamma, nb::handle miller,
+                         nb::handle wavevectors) {
+  Call call("list_plane_waves");
+  const double *vectors = reals(cell), *point = reals(k);
+  const double energy = call.real(cutoff, "cutoff");
+  constexpr unsigned filled = Parameter::written | Parameter::optional;
+  psikern_array lists[2];
+  const psikern_array* indices = call.array(miller, {"miller", filled | Parameter::indices}, lists[0]);
+  const psikern_array* cartesian = call.array(wavevectors, {"wavevectors", filled}, lists[1]);
+  int64_t count = 0;
+  call.run([&](psikern_context*) {
+    return psikern_list_plane_waves(vectors, point, energy, gamma, indices, cartesian, &count);
+  });
+  return count;
 }
 
 nb::object create_index_map(int32_t device, nb::handle indices, nb::handle length) {
@@ -243,8 +293,11 @@ void bind_plans(nb::module_& module) {
   const auto any = nb::arg().none();
   module.def("create_grid", create_grid);
   module.def("create_sphere", create_sphere, any, any, any);
+  module.def("create_sphere_from_offsets", create_sphere_from_offsets, any, any, any, any);
   module.def("prepare", prepare);
   module.def("good_extent", good_extent, any);
+  module.def("good_box", good_box, any, any, any);
+  module.def("list_plane_waves", list_plane_waves, any, any, any, any, any, any);
   module.def("create_index_map", create_index_map, any, any, any);
   module.def("create_symmetry", create_symmetry);
   module.def("create_permutation", create_permutation, any, any, any, any);

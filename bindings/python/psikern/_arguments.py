@@ -74,7 +74,7 @@ def host_table(
     return given.astype(dtype)
 
 
-def require_out(function: str, beta: complex) -> None:
-    """For a call that was given no `out`."""
+def require_out(function: str, beta: complex, name: str = "out") -> None:
+    """For a call that was given no output."""
     if beta != 0:
-        raise ValueError(f"{function}: beta is {beta!r}, but there is no out for it to multiply")
+        raise ValueError(f"{function}: beta is {beta!r}, but there is no {name} for it to multiply")

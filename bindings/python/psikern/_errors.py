@@ -40,7 +40,7 @@ _PYTHON_NAMES = {
     **RENAMED,
     **dict.fromkeys(("permute", "permute_planned", "Permutation"), _INPUT),
     "permute_grouped": {"x": "the input"},
-    "Grid": {"extents": "shape"},
+    "Grid": {"extents": "shape", "padded_extents": "padded_shape"},
 }
 # permute_grouped has a list for each member of C's items.
 _LISTS = {"x": "arrays", "out": "out"}

@@ -1,16 +1,17 @@
 """Plane-wave operators: scatter, Fourier transform and a step in real space, fused."""
 
+import math
 import operator
 from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from psikern import _core
 from psikern._arguments import as_tuple, choice, cuda_index, device_name, dtype_name, host_table, require_out
 from psikern._core import run
-from psikern._frameworks import A, Array, new_array, new_reversed_field, shape_of
+from psikern._frameworks import A, Array, Retype, new_array, new_reversed_field, shape_of
 from psikern._pickling import copyable, narrowed
 
 # In the order of the constants of psikern/c/planewave.h.
@@ -23,6 +24,9 @@ Kernel = Literal[
     "potential",
     "complex_potential",
     "spinor_potential",
+    "exchange",
+    "gamma_exchange",
+    "spinor_exchange",
 ]
 Path = Literal["pruned", "unpruned", "general"]
 
@@ -54,15 +58,30 @@ def _is_single(dtype: Any) -> bool:
 class Grid:
     """A box of (n1, n2, n3) real-space points. Immutable, and shareable between threads and streams.
 
+    A field ends in the axes `shape` or `padded_shape`, or in one flat axis over all the padded points.
+
     Args:
         device: where its arrays are: "cpu", "cuda" (the current GPU), "cuda:N", or an array's `device`.
         dtype: a real or complex type, of any framework, that gives the precision of its bands.
-        first_axis_fastest: tunes for fields in Fortran's order, and lays new fields out so.
+        first_axis_fastest: tunes for fields in Fortran's order, and lays flat fields and new ones out so.
         miller_bound: the largest ``abs(h)`` on each axis to specialise GPU kernels for; by default n / 4 + 1.
         never_compile: on a GPU, takes the general path, through cuFFT.
+        single_transforms: transforms double-precision bands in single precision. Sums over bands stay in
+            double precision, and results are good to about 1e-7 of their norm.
+        padded_shape: that of a larger box in which fields may be kept. The padding is never touched.
     """
 
-    __slots__ = ("_bound", "_device", "_first_axis_fastest", "_never_compile", "_plan", "_shape", "_single")
+    __slots__ = (
+        "_bound",
+        "_device",
+        "_first_axis_fastest",
+        "_never_compile",
+        "_padded_shape",
+        "_plan",
+        "_shape",
+        "_single",
+        "_single_transforms",
+    )
 
     def __init__(
         self,
@@ -73,22 +92,37 @@ class Grid:
         first_axis_fastest: bool = False,
         miller_bound: Iterable[int] | None = None,
         never_compile: bool = False,
+        single_transforms: bool = False,
+        padded_shape: Iterable[int] | None = None,
     ) -> None:
         shape = _triple("shape", shape)
         bound = (0, 0, 0) if miller_bound is None else _triple("miller_bound", miller_bound)
+        padded = shape if padded_shape is None else _triple("padded_shape", padded_shape)
         self._device = cuda_index("Grid", device)
         self._single = _is_single(dtype)
         self._first_axis_fastest, self._never_compile = bool(first_axis_fastest), bool(never_compile)
-        self._plan = _core.create_grid(
-            self._device, shape, self._single, self._first_axis_fastest, self._never_compile, bound
-        )
+        self._single_transforms = bool(single_transforms)
+        flags = self._single, self._first_axis_fastest, self._never_compile, self._single_transforms
+        self._plan = _core.create_grid(self._device, shape, *flags, bound, padded)
         self._shape = int(shape[0]), int(shape[1]), int(shape[2])
+        p1, p2, p3 = (int(p or n) for p, n in zip(padded, shape, strict=True))
+        self._padded_shape = p1, p2, p3
         self._bound = None if miller_bound is None else tuple(map(operator.index, bound))
 
     @property
     def shape(self) -> tuple[int, int, int]:
         """(n1, n2, n3)."""
         return self._shape
+
+    @property
+    def padded_shape(self) -> tuple[int, int, int]:
+        """That of the box in which fields may be kept; by default `shape`."""
+        return self._padded_shape
+
+    @property
+    def single_transforms(self) -> bool:
+        """Whether it was asked to transform in single precision, whatever the precision of its bands."""
+        return self._single_transforms
 
     @property
     def device(self) -> str:
@@ -104,6 +138,25 @@ class Grid:
         """Compiles or loads a kernel now, for the spheres within the bound, and says which path they take."""
         return _prepare(self, kernel)
 
+    def _new_fields(self, like: Array, axes: tuple[int, ...], retype: Retype | None) -> Any:
+        new = new_reversed_field if self._first_axis_fastest else new_array
+        return new(like, (*axes, *self._shape), retype)
+
+    def _band_axes(self, field: Array) -> tuple[int, ...]:
+        """Those before the axes of the box, or before the flat one."""
+        shape = shape_of(field)
+        if shape[-3:] == self._shape or shape[-3:] == self._padded_shape:
+            return shape[:-3]
+        flat = len(shape) < 3 or (len(shape) == 3 and shape[-1] == math.prod(self._padded_shape))
+        return shape[: -1 if flat else -3]
+
+    def _miller_at(self, offsets: NDArray[Any]) -> NDArray[Any]:
+        """The indices nearest to zero whose slots are these places of a flat field."""
+        slots = np.unravel_index(offsets, self._padded_shape, "F" if self._first_axis_fastest else "C")
+        extents = np.array(self._shape)
+        miller: NDArray[Any] = (np.stack(slots, axis=-1) + extents // 2) % extents - extents // 2
+        return miller
+
     def _constructor_arguments(self) -> dict[str, object]:
         return {
             "shape": self._shape,
@@ -112,6 +165,8 @@ class Grid:
             "first_axis_fastest": self._first_axis_fastest,
             "miller_bound": self._bound,
             "never_compile": self._never_compile,
+            "single_transforms": self._single_transforms,
+            "padded_shape": self._padded_shape,
         }
 
     def __repr__(self) -> str:
@@ -132,9 +187,20 @@ class Sphere:
 
     def __init__(self, grid: Grid, miller: ArrayLike, *, gamma: bool = False) -> None:
         table = host_table("Sphere", "miller", miller, np.int64, (3,))
-        self._plan = _core.create_sphere(grid, table, bool(gamma))
-        self._grid, self._npw, self._gamma = grid, len(table), bool(gamma)
-        self._miller = narrowed(table)
+        self._keep(_core.create_sphere(grid, table, bool(gamma)), grid, table, bool(gamma))
+
+    @classmethod
+    def from_offsets(cls, grid: Grid, offsets: ArrayLike, *, base: int = 0, gamma: bool = False) -> "Sphere":
+        """From the place of each plane wave in a flat field, counted from `base`, which is 0 or 1."""
+        table = host_table("Sphere.from_offsets", "offsets", offsets, np.int64)
+        plan = _core.create_sphere_from_offsets(grid, table, base, bool(gamma))
+        sphere = cls.__new__(cls)
+        sphere._keep(plan, grid, grid._miller_at(table - operator.index(base)), bool(gamma))
+        return sphere
+
+    def _keep(self, plan: object, grid: Grid, miller: NDArray[Any], gamma: bool) -> None:
+        self._plan, self._grid, self._npw, self._gamma = plan, grid, len(miller), gamma
+        self._miller = narrowed(miller)
 
     @property
     def grid(self) -> Grid:
@@ -155,6 +221,9 @@ class Sphere:
         """Compiles or loads a kernel now, instead of at its first use, and says which path it takes."""
         return _prepare(self, kernel)
 
+    def _new_bands(self, like: Array, axes: tuple[int, ...]) -> Any:
+        return new_array(like, (*axes, self._npw), "complex64" if self._grid._single else "complex128")
+
     def _constructor_arguments(self) -> dict[str, object]:
         return {"grid": self._grid, "miller": self._miller, "gamma": self._gamma}
 
@@ -167,25 +236,82 @@ def good_extent(at_least: int) -> int:
     return _core.good_extent(at_least)
 
 
-def to_grid(sphere: Sphere, psi: Array, *, out: Array | None = None) -> Any:
-    """``out[b, r] = sum_G psi[b, G] exp(+i G.r)``, with no factor.
+def _real_table(function: str, name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
+    table = host_table(function, name, values, np.float64)
+    if table.shape != shape:
+        raise ValueError(f"{function}: {name} has shape {table.shape}, expected {shape}")
+    return np.ascontiguousarray(table)
 
-    `psi` is complex (npw,), (bands, npw) or (bands, 2, npw), and `out` has (n1, n2, n3) in place of npw. A
-    new result is real for a gamma sphere, and otherwise complex.
+
+def good_box(cell: ArrayLike, cutoff: float, *, ratio: float = 4.0) -> tuple[int, int, int]:
+    """The smallest good extents that give every G with ``|G|**2 / 2 <= ratio * cutoff`` a slot of its own.
+
+    Args:
+        cell: (3, 3), whose rows are the lattice vectors, in Bohr.
+        cutoff: that of the bands, in Hartree.
+        ratio: 4 holds the product of two bands without aliasing.
+    """
+    return _core.good_box(_real_table("good_box", "cell", cell, (3, 3)), cutoff, ratio)
+
+
+def list_plane_waves(
+    cell: ArrayLike, cutoff: float, *, k: ArrayLike = (0, 0, 0), gamma: bool = False
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The Miller indices and the Cartesian k + G, each (npw, 3), of those with ``|k + G|**2 / 2 <= cutoff``.
+
+    They come by rising ``|k + G|``, and then by Miller index. `cell` and `cutoff` are as for `good_box`.
+
+    Args:
+        k: in units of the reciprocal lattice vectors.
+        gamma: k is zero, and of G and -G the one is listed whose first nonzero index is positive.
+    """
+    vectors = _real_table("list_plane_waves", "cell", cell, (3, 3))
+    point = _real_table("list_plane_waves", "k", k, (3,))
+    npw = _core.list_plane_waves(vectors, point, cutoff, bool(gamma), None, None)
+    miller, wavevectors = np.empty((npw, 3), np.int64), np.empty((npw, 3))
+    _core.list_plane_waves(vectors, point, cutoff, bool(gamma), miller, wavevectors)
+    return miller, wavevectors
+
+
+def to_grid(
+    sphere: Sphere,
+    psi: Array,
+    *,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    diagonal: Array | None = None,
+) -> Any:
+    """``out[b, r] = beta * out[b, r] + alpha * sum_G diagonal[G] psi[b, G] exp(+i G.r)``.
+
+    `psi` is complex (npw,), (bands, npw) or (bands, 2, npw), and `out` has the grid's axes in place of npw. A
+    new result has the grid's `shape`; it is real for a gamma sphere, and otherwise complex. `diagonal` is
+    real or complex (npw,), and by default ones. A `beta` of zero never reads `out`.
     """
     if out is None and isinstance(sphere, Sphere):
-        new = new_reversed_field if sphere._grid._first_axis_fastest else new_array
-        out = new(psi, (*shape_of(psi)[:-1], *sphere._grid._shape), "real" if sphere._gamma else None)
-    run("to_grid", sphere, psi, out)
+        require_out("to_grid", beta)
+        out = sphere._grid._new_fields(psi, shape_of(psi)[:-1], "real" if sphere._gamma else None)
+    run("to_grid_scaled", sphere, alpha, diagonal, psi, beta, out)
     return out
 
 
-def to_sphere(sphere: Sphere, field: Array, *, out: Array | None = None) -> Any:
-    """``out[b, G] = sum_r field[b, r] exp(-i G.r) / (n1 n2 n3)``, for a real or complex `field`."""
+def to_sphere(
+    sphere: Sphere,
+    field: Array,
+    *,
+    out: Array | None = None,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    diagonal: Array | None = None,
+) -> Any:
+    """``out[b, G] = beta * out[b, G] + alpha * diagonal[G] * sum_r field[b, r] exp(-i G.r) / (n1 n2 n3)``.
+
+    `field` is real or complex, and the factors are as for `to_grid`.
+    """
     if out is None and isinstance(sphere, Sphere):
-        shape = (*shape_of(field)[:-3], sphere._npw)
-        out = new_array(field, shape, "complex64" if sphere._grid._single else "complex128")
-    run("to_sphere", sphere, field, out)
+        require_out("to_sphere", beta)
+        out = sphere._new_bands(field, sphere._grid._band_axes(field))
+    run("to_sphere_scaled", sphere, alpha, diagonal, field, beta, out)
     return out
 
 
@@ -209,6 +335,16 @@ def accumulate_pair_density(
     run("accumulate_pair_density", sphere_a, psi_a, sphere_b, psi_b, weights, rho)
 
 
+def accumulate_kinetic_density(
+    sphere: Sphere, psi: Array, wavevectors: Array, weights: Array, tau: Array
+) -> None:
+    """``tau[r] += sum_b weights[b] * |grad psi[b](r)|**2``, with no factor 1/2.
+
+    `wavevectors` is real (npw, 3), the Cartesian k + G. `weights` and `tau` are as for `accumulate_density`.
+    """
+    run("accumulate_kinetic_density", sphere, psi, wavevectors, weights, tau)
+
+
 def apply_potential(
     sphere: Sphere,
     v: Array,
@@ -218,8 +354,9 @@ def apply_potential(
     beta: complex = 0.0,
     out_sphere: Sphere | None = None,
     out: A | None = None,
+    alpha: complex = 1.0,
 ) -> A:
-    """``out = beta * out + kinetic * psi + to_sphere(sphere, v * to_grid(sphere, psi))``.
+    """``out = beta * out + alpha * (kinetic * psi + to_sphere(sphere, v * to_grid(sphere, psi)))``.
 
     Args:
         v: (n1, n2, n3), real or complex; or, for spinors, real (4, n1, n2, n3) holding (v, Bx, By, Bz).
@@ -232,5 +369,27 @@ def apply_potential(
         require_out("apply_potential", beta)
         npw = getattr(sphere if out_sphere is None else out_sphere, "_npw", 0)
         out = new_array(psi, (*shape_of(psi)[:-1], npw))
-    run("apply_potential", sphere, v, kinetic, psi, beta, out_sphere, out)
+    run("apply_potential_scaled", sphere, alpha, v, kinetic, psi, beta, out_sphere, out)
+    return out
+
+
+def apply_kinetic_potential(
+    sphere: Sphere,
+    v: Array,
+    wavevectors: Array,
+    psi: A,
+    *,
+    alpha: complex = 1.0,
+    beta: complex = 0.0,
+    out: A | None = None,
+) -> A:
+    """``out = beta * out - alpha * div(v * grad(psi))``, the term of a meta-GGA.
+
+    `wavevectors` is real (npw, 3), the Cartesian k + G. The rest is as for `apply_potential`, and `out` may
+    be `psi` itself.
+    """
+    if out is None:
+        require_out("apply_kinetic_potential", beta)
+        out = new_array(psi, shape_of(psi))
+    run("apply_kinetic_potential", sphere, alpha, v, wavevectors, psi, beta, out)
     return out

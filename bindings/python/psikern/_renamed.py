@@ -4,6 +4,7 @@
 RENAMED = {
     "to_grid": {"field": "out"},
     "to_sphere": {"psi": "out"},
+    "to_pair_densities": {"pairs": "out"},
     "scale_rows": {"matrix": "a", "factors": "v"},
     "scale_columns": {"matrix": "a", "factors": "v"},
     "get_diagonals": {"diagonals": "out"},
