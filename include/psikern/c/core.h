@@ -6,7 +6,7 @@
 
 /* The version of these headers. psikern_version() gives that of the library. */
 #define PSIKERN_VERSION_MAJOR 0
-#define PSIKERN_VERSION_MINOR 1
+#define PSIKERN_VERSION_MINOR 2
 #define PSIKERN_VERSION_PATCH 0
 
 #define PSIKERN_API __attribute__((visibility("default")))
