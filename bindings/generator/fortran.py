@@ -129,7 +129,7 @@ class Body:
             self.before.append(statement)
 
     def options(self, p: Parameter) -> None:
-        """The fields that this form of the subroutine does not have stay zero."""
+        """The fields that this form of the subroutine does not have keep their default of zero."""
         values = [f"int(c_sizeof(c_{p.name}), c_int32_t)", *map(self.value_of, p.fields)]
         self.before.append(f"c_{p.name} = {p.struct}({', '.join(values)})")
 

@@ -22,6 +22,8 @@ MISTAKES = [
     (TABLE, AXPY, '"alpha: number"]', "axpy: alpha has the unknown kind number"),
     (TABLE, AXPY, '"alpha: scalar leading=3"]', "has no modifier leading"),
     (TABLE, AXPY, '"x: input leading=three"]', "leading=three"),
+    (TABLE, AXPY, '"x: input field=psi"]', "x has field=psi, which is no required array"),
+    (TABLE, "triple since=0.2", "triple since=next", "padded_extents cannot have since=next"),
     (TABLE, AXPY, AXPY + '\nformulas = ""', "formulas"),
     (TABLE, '"gamma: flag"', '"gamma: long"', "psikern_sphere_options has"),
     (TABLE, "[elementwise.axpy]", "[elementwise.apxy]", "psikern_apxy is in the table, but not in"),
