@@ -1,9 +1,9 @@
 #include "qe/element.hpp"
 
-#include <cstdlib>
 #include <sstream>
 
 #include "common/file_error.hpp"
+#include "common/fortran_real.hpp"
 #include "common/text.hpp"
 #include "qe/input_file.hpp"
 
@@ -12,6 +12,8 @@ namespace {
 
 // The file is held in memory. This is room for 40 million bands, over all k-points.
 constexpr std::int64_t most_bytes = std::int64_t{1} << 31;
+
+constexpr unsigned parse_options = pugi::parse_default | pugi::parse_ws_pcdata;
 
 }  // namespace
 
@@ -30,16 +32,19 @@ bool Value::flag() const {
   return false;
 }
 
-std::vector<double> Value::reals(std::int64_t count) const {
+std::vector<double> Value::reals() const {
   std::vector<double> numbers;
   std::istringstream words(text_);
   for (std::string word; words >> word;) {
-    char* end = nullptr;
-    numbers.push_back(std::strtod(word.c_str(), &end));
-    if (*end != '\0' || !std::isfinite(numbers.back())) {
-      refuse(text("holds {:?}, which is not a finite number", word.substr(0, 40)));
-    }
+    const std::optional<double> number = fortran_real(word);
+    if (!number) refuse(text("holds {:?}, which is not a finite number", word.substr(0, 40)));
+    numbers.push_back(*number);
   }
+  return numbers;
+}
+
+std::vector<double> Value::reals(std::int64_t count) const {
+  std::vector<double> numbers = reals();
   if (static_cast<std::int64_t>(numbers.size()) != count) {
     refuse(text("holds {} numbers instead of {}", numbers.size(), count));
   }
@@ -78,8 +83,15 @@ std::vector<std::int64_t> Value::integers(std::int64_t count, std::int64_t lowes
 Element::Element(const std::filesystem::path& file, pugi::xml_document& document) {
   const std::int64_t size = readable_size(file);
   if (size > most_bytes) throw FileError(file, text("has {} bytes, and the limit is {}", size, most_bytes));
-  const pugi::xml_parse_result parsed =
-      document.load_file(file.c_str(), pugi::parse_default | pugi::parse_ws_pcdata);
+  take_root(file, document, document.load_file(file.c_str(), parse_options));
+}
+
+Element::Element(const std::filesystem::path& file, std::string_view content, pugi::xml_document& document) {
+  take_root(file, document, document.load_buffer(content.data(), content.size(), parse_options));
+}
+
+void Element::take_root(const std::filesystem::path& file, const pugi::xml_document& document,
+                        const pugi::xml_parse_result& parsed) {
   if (!parsed) {
     throw FileError(file,
                     text("is truncated or is not XML: {} at byte {}", parsed.description(), parsed.offset));

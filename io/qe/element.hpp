@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <pugixml.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/crystal.hpp"
@@ -18,6 +19,7 @@ class Value {
 
   std::string trimmed() const;
   bool flag() const;
+  std::vector<double> reals() const;
   std::vector<double> reals(std::int64_t count) const;
   double real() const { return reals(1)[0]; }
   double positive() const;
@@ -37,6 +39,8 @@ class Element {
  public:
   // Parses `file` into `document`, and stands for its root.
   Element(const std::filesystem::path& file, pugi::xml_document& document);
+  // The same for a file that has been read.
+  Element(const std::filesystem::path& file, std::string_view content, pugi::xml_document& document);
 
   bool has(const char* name) const { return !node_.child(name).empty(); }
   bool has_attribute(const char* name) const { return !node_.attribute(name).empty(); }
@@ -53,6 +57,8 @@ class Element {
 
  private:
   Element(pugi::xml_node node, std::string origin) : node_(node), origin_(std::move(origin)) {}
+  void take_root(const std::filesystem::path& file, const pugi::xml_document& document,
+                 const pugi::xml_parse_result& parsed);
 
   pugi::xml_node node_;
   std::string origin_;  // "FILE: /output/band_structure/ks_energies[2]"

@@ -1,9 +1,9 @@
 #include "qe/plot_file.hpp"
 
-#include <cstdlib>
 #include <fstream>
 
 #include "common/file_error.hpp"
+#include "common/fortran_real.hpp"
 #include "common/text.hpp"
 #include "common/units.hpp"
 #include "qe/input_file.hpp"
@@ -23,15 +23,9 @@ class PlotWords {
 
   double number(const char* part) {
     const std::string word = next(part);
-    char* end = nullptr;
-    double value = std::strtod(word.c_str(), &end);
-    // Fortran drops the E of an exponent with three digits.
-    if (end != word.c_str() && (*end == '-' || *end == '+'))
-      value *= std::pow(10.0, std::strtol(end, &end, 10));
-    if (*end != '\0' || !std::isfinite(value)) {
-      refuse(text("has {:?} in {}, which is not a finite number", word.substr(0, 40), part));
-    }
-    return value;
+    const std::optional<double> value = fortran_real(word);
+    if (!value) refuse(text("has {:?} in {}, which is not a finite number", word.substr(0, 40), part));
+    return *value;
   }
 
   std::int64_t count(const char* part) {
