@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <string>
+#include <vector>
 
 namespace io {
 
@@ -13,5 +14,7 @@ template <class... Arguments>
 std::string text(fmt::string_view format, const Arguments&... arguments) {
   return vtext(format, fmt::make_format_args(arguments...));
 }
+
+std::string joined(const std::vector<std::string>& parts, const char* separator);
 
 }  // namespace io

@@ -120,9 +120,9 @@ std::vector<Element> Element::children(const char* name) const {
 }
 
 Value Element::value() const {
-  std::string joined;  // a comment or a CDATA section splits the text
-  for (const pugi::xml_node piece : node_.children()) joined += piece.value();
-  return {joined, origin_};
+  std::string whole;  // a comment or a CDATA section splits the text
+  for (const pugi::xml_node piece : node_.children()) whole += piece.value();
+  return {whole, origin_};
 }
 
 Value Element::attribute(const char* name) const {

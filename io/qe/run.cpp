@@ -1,6 +1,7 @@
 #include "qe/run.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "common/file_error.hpp"
 #include "common/text.hpp"
@@ -98,7 +99,7 @@ Box read_box(const Element& grid) {
 
 void read_basis(const Element& basis, Run& run) {
   run.gamma_only = basis.has("gamma_only") && basis.value("gamma_only").flag();
-  run.density_cutoff = basis.value("ecutrho").positive();
+  run.density_cutoff = run.stated_density_cutoff = basis.value("ecutrho").positive();
   run.band_cutoff = basis.value("ecutwfc").positive();
   // The margin is for the rounding of the two decimals.
   run.truncated_density = run.density_cutoff < (4 - 1e-12) * run.band_cutoff;
@@ -190,6 +191,63 @@ std::string stored_density_caveat(const std::string& calculation, const Element&
   return "";
 }
 
+// The element at the end of a path of names, if the XML has it.
+std::optional<Element> optional_element(const Element& root, std::initializer_list<const char*> path) {
+  Element element = root;
+  for (const char* name : path) {
+    if (!element.has(name)) return std::nullopt;
+    element = element.child(name);
+  }
+  return element;
+}
+
+bool optional_flag(const Element& root, std::initializer_list<const char*> path) {
+  const std::optional<Element> element = optional_element(root, path);
+  return element && element->value().flag();
+}
+
+bool is_older_than_7_5(const Element& root) {
+  const std::optional<Element> creator = optional_element(root, {"general_info", "creator"});
+  if (!creator || !creator->has_attribute("VERSION")) return false;
+  return strverscmp(creator->attribute("VERSION").trimmed().c_str(), "7.5") < 0;
+}
+
+std::vector<std::string> read_approximations(const Element& root) {
+  std::vector<std::string> names;
+  for (const char* name : {"real_space_q", "real_space_beta", "tq_smoothing", "tbeta_smoothing"}) {
+    if (optional_flag(root, {"output", "algorithmic_info", name}) ||
+        optional_flag(root, {"input", "electron_control", name})) {
+      names.emplace_back(name);
+    }
+  }
+  return names;
+}
+
+Ions read_ions(const Element& root, const std::string& calculation, const Run& run) {
+  const Element output = root.child("output");
+  Ions ions = {};
+  if (output.has("atomic_species")) {
+    for (const Element& species : output.child("atomic_species").children("species")) {
+      ions.species.push_back({species.attribute("name").trimmed(), species.value("pseudo_file").trimmed()});
+    }
+  }
+  ions.paw = optional_flag(output, {"algorithmic_info", "paw"});
+  ions.spin_orbit = optional_flag(output, {"magnetization", "spinorbit"});
+  // Some boundary conditions let the number of electrons change.
+  const std::optional<Element> charge = optional_element(root, {"input", "bands", "tot_charge"});
+  if (charge && !optional_element(root, {"input", "boundary_conditions"})) {
+    ions.valence = run.electrons + charge->value().real();
+  }
+  ions.moving = calculation == "md" || calculation == "vc-md" || is_unfinished_relaxation(output);
+  const std::vector<Element> steps = root.children("step");
+  ions.crystal = run.augmented && ions.moving && !steps.empty()
+                     ? read_structure(steps.back().child("atomic_structure"))
+                     : run.crystal;
+  ions.drops_even_point = is_older_than_7_5(root);
+  ions.approximations = read_approximations(root);
+  return ions;
+}
+
 }  // namespace
 
 Run read_run(const std::filesystem::path& path) {
@@ -224,6 +282,7 @@ Run read_run(const std::filesystem::path& path) {
   const std::string calculation = control_variable(root, "calculation");
   // While the cell changes, QE keeps the plane waves that it chose for the first one.
   if (calculation.rfind("vc-", 0) == 0) run.density_cutoff = HUGE_VAL;
+  run.ions = read_ions(root, calculation, run);
   run.stored_density_caveat = stored_density_caveat(calculation, output, run);
   return run;
 }

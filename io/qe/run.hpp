@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,13 +19,39 @@ struct KPoint {
   std::vector<double> energies;     // (spin, band)
 };
 
+struct Species {
+  std::string name;
+  std::string pseudo_file;
+};
+
+// What it takes to place the pseudopotentials, and to use them as pw.x did.
+struct Ions {
+  std::vector<Species> species;  // empty if the XML lists none
+  bool paw;
+  bool spin_orbit;
+  std::optional<double> valence;  // of all atoms together, where the XML implies it
+
+  // The cell and the atoms of the stored bands. The run's own crystal is one step further if pw.x stopped
+  // while it was `moving` them.
+  Crystal crystal;
+  bool moving;
+
+  // Before version 7.5, Simpson's rule left out the last of an even number of points.
+  bool drops_even_point;
+
+  // The XML's flags that are set, of those with which pw.x approximates projectors or augmentation.
+  std::vector<std::string> approximations;
+};
+
 struct Run {
   std::filesystem::path xml_file;
   Crystal crystal;
+  Ions ions;
   Box dense_box;           // for the density
   Box smooth_box;          // for the wavefunctions; no larger
   double band_cutoff;      // on |k + G|^2 / 2
   double density_cutoff;   // on |G|^2 / 2; infinite if the plane waves need not fill a sphere
+  double stated_density_cutoff;  // ecutrho, even then
   bool truncated_density;  // ecutrho < 4 ecutwfc, so the cutoff drops part of |psi|^2
   bool gamma_only;
   bool spinors;

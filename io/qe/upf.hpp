@@ -11,7 +11,7 @@ namespace io::qe::upf {
 
 // Real files have up to 3000 points and 20 projectors, with l <= 3, and series of up to 10 terms.
 constexpr std::int64_t most_mesh_points = 50'000;
-constexpr std::int64_t most_projectors = 64;
+constexpr std::int64_t most_projectors = 32;
 constexpr std::int64_t most_l = 4;
 constexpr std::int64_t most_terms = 100;
 
