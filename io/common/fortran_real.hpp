@@ -7,8 +7,8 @@
 
 namespace io {
 
-// A finite number as Fortran may write it: its exponent may start with D, and loses the letter if it has three
-// digits.
+// A finite number as Fortran may write it: its exponent may start with D, and loses the letter if it has
+// three digits.
 inline std::optional<double> fortran_real(std::string word) {
   char* end = nullptr;
   double value = std::strtod(word.c_str(), &end);

@@ -171,6 +171,10 @@ void WavefunctionFile::read_bands(std::int64_t first, std::int64_t count, Comple
   read_checked_rows(path_, *storage_, Content::wavefunctions, first, count, band_length_, coefficients);
 }
 
+bool has_stored_density(const Run& run) {
+  return is_present(run.folder() / "charge-density.dat") || is_present(run.folder() / "charge-density.hdf5");
+}
+
 StoredDensity read_stored_density(const Run& run) {
   return read_density_file(run, find_file(run, "charge-density", "--check needs QE's own density"));
 }

@@ -51,6 +51,7 @@ struct StoredDensity {
   std::vector<std::complex<double>> coefficients;  // (component, G)
 };
 
+bool has_stored_density(const Run& run);
 StoredDensity read_stored_density(const Run& run);
 
 // The sum of weight |grad psi|^2 / volume, with no half, which a meta-GGA run stores. With collinear spin

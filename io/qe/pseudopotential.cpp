@@ -28,7 +28,8 @@ std::string read_content(const std::filesystem::path& file) {
     throw FileError(file, text("has {} bytes, and the limit is {}", size, most_upf_bytes));
   }
   std::string content(size, '\0');
-  if (!std::ifstream(file, std::ios::binary).read(content.data(), size)) throw FileError(file, "cannot be read");
+  if (!std::ifstream(file, std::ios::binary).read(content.data(), size))
+    throw FileError(file, "cannot be read");
   return content;
 }
 

@@ -47,12 +47,12 @@ struct Run {
   std::filesystem::path xml_file;
   Crystal crystal;
   Ions ions;
-  Box dense_box;           // for the density
-  Box smooth_box;          // for the wavefunctions; no larger
-  double band_cutoff;      // on |k + G|^2 / 2
-  double density_cutoff;   // on |G|^2 / 2; infinite if the plane waves need not fill a sphere
+  Box dense_box;                 // for the density
+  Box smooth_box;                // for the wavefunctions; no larger
+  double band_cutoff;            // on |k + G|^2 / 2
+  double density_cutoff;         // on |G|^2 / 2; infinite if the plane waves need not fill a sphere
   double stated_density_cutoff;  // ecutrho, even then
-  bool truncated_density;  // ecutrho < 4 ecutwfc, so the cutoff drops part of |psi|^2
+  bool truncated_density;        // ecutrho < 4 ecutwfc, so the cutoff drops part of |psi|^2
   bool gamma_only;
   bool spinors;
   bool magnetic;       // collinear spin, or spinors with a magnetisation

@@ -60,7 +60,8 @@ void check_together(const Run& run, const Pseudopotentials& found) {
                        [&](const Pseudopotential& pseudo) { return pseudo.kind == kind; });
   };
   if (run.ions.paw && !has(Kind::paw)) refuse("the run is PAW, and no file is");
-  if (run.augmented && !has(Kind::paw) && !has(Kind::ultrasoft)) refuse("the run is ultrasoft, and no file is");
+  if (run.augmented && !has(Kind::paw) && !has(Kind::ultrasoft))
+    refuse("the run is ultrasoft, and no file is");
 
   double valence = 0;
   for (const std::int32_t species : found.species_of_atoms) valence += found.of_species[species].valence;

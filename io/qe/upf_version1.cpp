@@ -18,7 +18,7 @@ class Section {
   Section next(const std::string& name) {
     const std::size_t opening = find_tag(rest_, name);
     if (opening == std::string_view::npos) refuse(text("lacks a <{}>", name));
-    const std::size_t first = rest_.find('\n', opening);
+    const std::size_t first = rest_.find_first_of("\r\n", opening);
     const std::size_t closing = rest_.find("</" + name + ">", first);
     if (closing == std::string_view::npos) refuse(text("is truncated: <{}> is not closed", name));
     const Section inner(rest_.substr(first, closing - first), origin_ + "/" + name);
@@ -62,7 +62,7 @@ class Section {
     return {found, origin_ + ": " + what};
   }
 
-  void skip_to_line_end() { rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size())); }
+  void skip_to_line_end() { rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size())); }
 
   std::string_view rest_;
   std::string origin_;
@@ -133,7 +133,8 @@ void read_pair(Section& qij, int first, int second, const Counts& counts, bool w
   std::vector<double> r2_q;
   for (int l = std::abs(l1 - l2); l <= (with_l ? l1 + l2 : std::abs(l1 - l2)); ++l) {
     r2_q = qij.line(counts.points, name).reals(counts.points);
-    if (with_l && (l1 + l2 + l) % 2 == 0 && l < l_count) pseudo.augmentation.push_back({first, second, l, r2_q});
+    if (with_l && (l1 + l2 + l) % 2 == 0 && l < l_count)
+      pseudo.augmentation.push_back({first, second, l, r2_q});
   }
   std::vector<double> coefficients;
   if (series.terms > 0) coefficients = qij.next("PP_QFCOEF").all().reals(series.terms * l_count);

@@ -64,13 +64,15 @@ class Augmentation {
       if (series_.terms > 0) {
         series_.coefficients = &coefficients_[(second * count_ + first) * l_count_ * series_.terms];
       }
-      const std::vector<double> r2_q = function(text("PP_QIJ.{}.{}", first + 1, second + 1), first, second, 0);
+      const std::vector<double> r2_q =
+          function(text("PP_QIJ.{}.{}", first + 1, second + 1), first, second, 0);
       return add_for_each_l(pseudo_, first, second, l_count_, r2_q, series_);
     }
     const int l1 = pseudo_.projectors[first].l;
     const int l2 = pseudo_.projectors[second].l;
     for (int l = std::abs(l1 - l2); l <= l1 + l2 && l < l_count_; l += 2) {
-      std::vector<double> r2_q = function(text("PP_QIJL.{}.{}.{}", first + 1, second + 1, l), first, second, l);
+      std::vector<double> r2_q =
+          function(text("PP_QIJL.{}.{}.{}", first + 1, second + 1, l), first, second, l);
       if (reach_ > 0 && r2_q.size() > reach_) r2_q.resize(reach_);
       pseudo_.augmentation.push_back({first, second, l, std::move(r2_q)});
     }
@@ -82,7 +84,8 @@ class Augmentation {
     const std::size_t at = (l * count_ + second) * count_ + first;
     if (pseudo_.kind == Pseudopotential::Kind::paw) {
       if (at >= moments_.size()) section_.refuse("holds too few moments for its projectors");
-      if (std::abs(moments_[at]) < negligible_ || (moments_[at] == 0 && !section_.has(name.c_str()))) return {};
+      if (std::abs(moments_[at]) < negligible_ || (moments_[at] == 0 && !section_.has(name.c_str())))
+        return {};
     }
     const Element values = section_.child(name.c_str());
     return logical(values, "is_null") ? std::vector<double>() : values.value().reals(points_);

@@ -6,6 +6,7 @@
 
 #include "density/sphere.hpp"
 #include "qe/data_files.hpp"
+#include "qe/species.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
 
@@ -20,6 +21,7 @@ const std::filesystem::path& target() {
 }
 
 bool is_xml() { return target().extension() == ".xml"; }
+bool is_upf() { return target().extension() == ".UPF"; }
 
 void read_bands(const qe::Run& run, Set set) {
   qe::WavefunctionFile file(run, 0, 0, set);
@@ -38,6 +40,23 @@ void read_xml() {
   }
   read_bands(run, Set::bands);
   qe::read_stored_density(run);
+  qe::read_pseudopotentials(run, std::nullopt);
+}
+
+// What the users of a pseudopotential rely on.
+void read_upf() {
+  const std::optional<qe::Pseudopotential> pseudo = qe::read_pseudopotential(target());
+  if (!pseudo) return;
+  const std::size_t count = pseudo->projectors.size();
+  bool sound = pseudo->dr.size() == pseudo->r.size() && pseudo->d.size() == count * count;
+  for (const qe::RadialProjector& projector : pseudo->projectors) {
+    sound = sound && projector.r_beta.size() == pseudo->r.size() && pseudo->r.size() >= 3;
+  }
+  for (const qe::RadialAugmentation& part : pseudo->augmentation) {
+    sound = sound && part.r2_q.size() == pseudo->r.size() && part.first <= part.second &&
+            part.l <= pseudo->projectors.at(part.first).l + pseudo->projectors.at(part.second).l;
+  }
+  if (!sound) std::abort();
 }
 
 void read_data_file() {
@@ -66,7 +85,7 @@ std::string with_awkward_value(std::string xml, unsigned seed) {
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most,
                                                unsigned seed) {
-  if (!is_xml() || seed % 4 == 0) return LLVMFuzzerMutate(data, size, most);
+  if (!(is_xml() || is_upf()) || seed % 4 == 0) return LLVMFuzzerMutate(data, size, most);
   return with_awkward_value(std::string(data, data + size), seed / 4)
       .copy(reinterpret_cast<char*>(data), most);
 }
@@ -75,7 +94,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::ofstream(target(), std::ios::binary)
       .write(reinterpret_cast<const char*>(data), static_cast<std::streamsize>(size));
   try {
-    is_xml() ? read_xml() : read_data_file();
+    is_xml() ? read_xml() : is_upf() ? read_upf() : read_data_file();
   } catch (const std::runtime_error& refusal) {
     // Any other exception ends the run, and so does a message that names no file.
     if (std::string_view(refusal.what()).rfind(target().parent_path().native(), 0) != 0) throw;

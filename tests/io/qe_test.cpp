@@ -3,11 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <functional>
 
-#include "common/file_error.hpp"
 #include "qe/data_files.hpp"
 #include "qe/plot_file.hpp"
+#include "refusal.hpp"
 #include "support/records.hpp"
 
 namespace {
@@ -23,15 +22,6 @@ Coefficients all_bands(qe::WavefunctionFile& file) {
   file.read_bands(0, file.bands(), values.data());
   return values;
 }
-
-std::string refusal(const std::function<void()>& read) try {
-  read();
-  return "no refusal";
-} catch (const FileError& error) {
-  return error.what();
-}
-
-#define EXPECT_REFUSAL(words, call) EXPECT_PRED_FORMAT2(testing::IsSubstring, words, refusal([&] { call; }))
 
 // E = -1/2 sum w f |<xi|psi>|^2, in rydberg
 TEST(CpuQeFiles, AceVectorsGiveThePrintedFockEnergy) {
