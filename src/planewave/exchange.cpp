@@ -34,6 +34,7 @@ class Driver {
     problem.sources = larger<Index>(ceil_div(call_.sources.count, problem.bands_per_unit), 1);
     problem.target_bytes = layer_bytes(call_.targets, 1) + sum_bytes(call_.targets, 1);
     problem.source_bytes = layer_bytes(call_.sources, 1) + sum_bytes(call_.sources, 1);
+    problem.mutual = call_.sources.results.has_value();
     problem.triangular = call_.triangular;
     problem.best_targets = format_.best_targets;
     problem.best_sources = format_.best_sources;

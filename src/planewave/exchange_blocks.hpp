@@ -10,7 +10,7 @@ struct BlockProblem {
   Index targets, sources;
   Index target_bytes, source_bytes;  // of a unit, with its sums
   Index bands_per_unit;
-  bool triangular;
+  bool mutual, triangular;
   Index best_targets, best_sources;  // in a batch, where the targets are bands
   Needs transforms;                  // the most that filling or emptying a stack needs
   Needs pairs;                       // for one source

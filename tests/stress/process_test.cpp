@@ -44,10 +44,15 @@ TEST(CudaProcessLarge, SeveralFillOneKernelCacheAtOnce) {
   namespace fs = std::filesystem;
   const fs::path folder = fs::temp_directory_path() / ("psikern-cache-" + std::to_string(getpid()));
   const std::string cache = "PSIKERN_CACHE_DIR=" + test::shell_word(folder);
+  const auto files = [&] { return std::distance(fs::directory_iterator(folder), {}); };
+  expect_child_passes(cache);
+  const auto of_one_process = files();
+  EXPECT_GT(of_one_process, 0);
+  fs::remove_all(folder);
   std::vector<std::thread> parents(4);
   for (std::thread& parent : parents) parent = std::thread(expect_child_passes, cache);
   for (std::thread& parent : parents) parent.join();
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 4);  // planes and columns of two kernels
+  EXPECT_EQ(files(), of_one_process);
   expect_child_passes(cache + " PSIKERN_NVRTC=libpsikern-no-such-library.so");
   fs::remove_all(folder);
 }

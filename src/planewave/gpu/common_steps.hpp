@@ -51,9 +51,10 @@ PSK_FN void load_layers(const Pairs& pairs, const void* stack, Index unit, Index
     values[c] = static_cast<const Real*>(stack)[(unit * Layers + c) * pairs.layer_points + point];
 }
 
-// Adds potentials that are in the order of the layers to the sums. A thread takes one point of all pairs, a
-// few sources at a time, and so may meet the same sums as a target's and as a source's.
-template <Kernel K>
+// Adds potentials that are in the order of the layers to the sums of the targets, or of the sources. A thread
+// takes one point of one band, and the bands of a piece of points follow each other, so that they find the
+// other party's values in the L2 cache.
+template <Kernel K, bool ForSources>
 struct SumPairs {
   Pairs pairs;
   Batch targets;
@@ -61,71 +62,64 @@ struct SumPairs {
   Index points;
 
   using Point = PairPoint<K>;
-  static constexpr int together = 8 / Point::source_layers;
+  static constexpr int own_layers = ForSources ? Point::source_layers : Point::target_layers;
+  static constexpr int other_layers = ForSources ? Point::target_layers : Point::source_layers;
+  static constexpr int piece = 256;
+  static constexpr int together = 4;  // pairs whose loads are in flight
 
-  PSK_FN Index size() const { return points; }
+  PSK_FN Index bands() const { return ForSources ? pairs.sources.count() : targets.count; }
+  PSK_FN Index size() const { return round_up(points, piece) * bands(); }
 
   template <class Real, class Stored>
-  PSK_FN void at(Index point) const {
-    const Index sources = pairs.sources.count();
-    for (Index first = 0; first < sources; first += together) {
-      Real phi[together][Point::source_layers] = {};
-      Stored sums[together][Point::source_layers] = {};
-      PSK_UNROLL
-      for (int i = 0; i < together; ++i) {
-        if (first + i < sources) load_layers(pairs, pairs.source_layers, first + i, point, phi[i]);
-      }
-      for (Index target = 0; target < targets.count; ++target)
-        add_target<Stored>(target, first, point, phi, sums);
-      PSK_UNROLL
-      for (int i = 0; i < together; ++i) {
-        if (pairs.mutual && first + i < sources) add(pairs.source_sums, first + i, point, sums[i]);
-      }
-    }
-  }
-
-  template <class Stored, class Real>
-  PSK_FN void add_target(Index target, Index first, Index point,
-                         const Real (&phi)[together][Point::source_layers],
-                         Stored (&sums)[together][Point::source_layers]) const {
-    const Index sources = pairs.sources.count();
-    PairWeights<Stored> weights[together] = {};
-    Complex<Real> v[together] = {};
-    bool wanted = false;
-    PSK_UNROLL
-    for (int i = 0; i < together; ++i) {
-      if (first + i < sources) weights[i] = pairs.weights<Stored>(targets.first + target, first + i);
-      wanted = wanted || weights[i].wanted();
-    }
-    if (!wanted) return;
-    PSK_UNROLL
-    for (int i = 0; i < together; ++i) {
-      if (weights[i].wanted())
-        v[i] = static_cast<const Packed<Real>*>(potentials)[(target * sources + first + i) * points + point]
-                   .get();
-    }
-    Real psi[Point::target_layers] = {};
-    Stored sum[Point::target_layers] = {};
-    if (pairs.mutual) load_layers(pairs, pairs.target_layers, targets.first + target, point, psi);
-    PSK_UNROLL
-    for (int i = 0; i < together; ++i) {
-      const auto of_source = convert<Complex<Real>>(weights[i].source);
-      const auto of_target = static_cast<Real>(weights[i].target);
-      if (!is_zero(of_source))
-        add_term<Real>(sum, [&](Real* to) { Point::add_for_target(to, phi[i], v[i], of_source); });
-      if (of_target != 0)
-        add_term<Real>(sums[i], [&](Real* to) { Point::add_for_source(to, psi, v[i], of_target); });
-    }
-    add(pairs.target_sums, targets.first + target, point, sum);
-  }
-
-  template <class Stored, int Layers>
-  PSK_FN void add(void* stack, Index unit, Index point, const Stored (&values)[Layers]) const {
-    Stored old[Layers];
+  PSK_FN void at(Index i) const {
+    const auto block = static_cast<unsigned>(i / piece);
+    const int own = static_cast<int>(block % static_cast<unsigned>(bands()));
+    const Index point = Index{block / static_cast<unsigned>(bands())} * piece + i % piece;
+    if (point >= points) return;
+    const Index unit = ForSources ? own : targets.first + own;
+    void* const stack = ForSources ? pairs.source_sums : pairs.target_sums;
+    Stored old[own_layers];
+    Stored sum[own_layers] = {};
     load_layers(pairs, stack, unit, point, old);
+    const auto others = static_cast<int>(ForSources ? targets.count : pairs.sources.count());
+    for (int first = 0; first < others; first += together) add_some<Real>(own, first, others, point, sum);
     PSK_UNROLL
-    for (int c = 0; c < Layers; ++c)
-      static_cast<Stored*>(stack)[(unit * Layers + c) * pairs.layer_points + point] = old[c] + values[c];
+    for (int c = 0; c < own_layers; ++c)
+      static_cast<Stored*>(stack)[(unit * own_layers + c) * pairs.layer_points + point] = old[c] + sum[c];
+  }
+
+  template <class Real, class Stored>
+  PSK_FN void add_some(int own, int first, int end, Index point, Stored (&sum)[own_layers]) const {
+    Complex<Real> weight[together] = {};
+    Complex<Real> v[together] = {};
+    Real band[together][other_layers] = {};
+    PSK_UNROLL
+    for (int j = 0; j < together; ++j) {
+      const int other = smaller(first + j, end - 1);
+      const PairWeights<Stored> both =
+          pairs.weights<Stored>(targets.first + (ForSources ? other : own), ForSources ? own : other);
+      if (first + j < end)
+        weight[j] = convert<Complex<Real>>(ForSources ? Complex<Stored>{both.target, 0} : both.source);
+    }
+    PSK_UNROLL
+    for (int j = 0; j < together; ++j) {
+      if (is_zero(weight[j])) continue;
+      const int other = first + j;
+      const Index slab = (ForSources ? other : own) * pairs.sources.count() + (ForSources ? own : other);
+      v[j] = static_cast<const Packed<Real>*>(potentials)[slab * points + point].get();
+      load_layers(pairs, ForSources ? pairs.target_layers : pairs.source_layers,
+                  ForSources ? targets.first + other : other, point, band[j]);
+    }
+    PSK_UNROLL
+    for (int j = 0; j < together; ++j) {
+      add_term<Real>(sum, [&](Real* to) {
+        if constexpr (ForSources) {
+          Point::add_for_source(to, band[j], v[j], weight[j].re);
+        } else {
+          Point::add_for_target(to, band[j], v[j], weight[j]);
+        }
+      });
+    }
   }
 };
 

@@ -191,15 +191,15 @@ void FusedPath::turn(const Team& team) const {
   variant_.launch(context, Entry::turn, round_up(slabs, together) * shape_.turn_tiles(), &arguments);
 }
 
-// A block adds to a target's sums only if it has all its sources, and those have no sums of their own.
+// A block adds to a target's sums if it has all its sources. Other sums are made from the potentials
+// afterwards.
 void FusedPath::pairs_in(const Team& team) const {
-  const bool turned = job.passes.has(Pass::turn);
-  PlaneArguments arguments =
-      plane_arguments(team, turned ? source_groups(team.batch.count, job.pairs.mutual ? 0 : 0.8) : 1);
-  arguments.keeps_potentials = job.pairs.mutual || arguments.groups > 1;
-  variant_.launch(context, entry_of(job, Pass::pairs_in),
-                  plane_blocks() * team.batch.count * arguments.groups, &arguments);
-  if (arguments.keeps_potentials) sum_pairs(team, plane_blocks() * shape_.fold_layer());
+  const int groups = job.passes.has(Pass::turn) ? source_groups(team.batch.count, 0.8) : 1;
+  const PlaneArguments arguments = plane_arguments(team, groups);
+  variant_.launch(context, entry_of(job, Pass::pairs_in), plane_blocks() * team.batch.count * groups,
+                  &arguments);
+  if (groups > 1) sum_pairs<false>(team, plane_blocks() * shape_.fold_layer());
+  sum_pairs<true>(team, plane_blocks() * shape_.fold_layer());
 }
 
 void FusedPath::end(char* shared) const {

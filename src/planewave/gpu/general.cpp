@@ -75,4 +75,9 @@ void GeneralPath::turn(const Team& team) const {
   transform(team, +1, team.out[0], slabs);
 }
 
+void GeneralPath::pairs_in(const Team& team) const {
+  sum_pairs<false>(team, box.points());
+  sum_pairs<true>(team, box.points());
+}
+
 }  // namespace psk::planewave

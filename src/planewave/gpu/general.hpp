@@ -20,7 +20,7 @@ class GeneralPath final : public DevicePath {
   void columns_out(const Team& team, const ColumnWork& work) const override;
   void pairs_out(const Team& team) const override;
   void turn(const Team& team) const override;
-  void pairs_in(const Team& team) const override { sum_pairs(team, box.points()); }
+  void pairs_in(const Team& team) const override;
 
  private:
   void transform(const Team& team, int sign, char* boxes, Index count) const;

@@ -49,7 +49,7 @@ class PairPlane : PlaneTransforms<Config> {
 
   template <bool Turned, class Block>
   PSK_FN void in(Block& block) const {
-    const bool keeps = Turned && arguments.keeps_potentials;
+    const bool adds = arguments.groups == 1;
     auto sums = block.template registers<Sums>();
     block.phase([&](int thread) {
       this->template fetch_tables<true, false>(thread);
@@ -60,16 +60,23 @@ class PairPlane : PlaneTransforms<Config> {
       if (!weight.wanted()) continue;
       const int slab = target_ * sources_ + source;
       this->template forward<Turned>(block, slab, [&](int thread) {
-        if (!keeps) prefetch_source<Block>(thread, source);
+        prefetch_source<Block>(thread, source);
         if (source + arguments.groups < sources_)
           this->template prefetch<Turned, Block>(thread, slab + arguments.groups);
       });
+      const bool keeps = Turned && (!adds || weight.target != 0);
       block.phase([&](int thread) {
-        if (keeps) return keep_potential(thread, slab);
-        add_potential(thread, sums[thread], source, convert<Complex<Real>>(weight.source));
+        Own::for_own_butterflies(thread, [&](int round, unsigned row, unsigned index) {
+          auto fly = this->template last_butterfly<inward>(index);
+          fly.template forward_from<1>(this->row_of(0, row));
+          add_potential(fly.leg, source_at(source, row, index), convert<Complex<Real>>(weight.source),
+                        sums[thread].at[round]);
+          if (keeps)
+            keep_potential(fly.leg, this->fold_in(arguments.in[0], slab) + (index * Base::rows + row));
+        });
       });
     }
-    if (keeps) return;
+    if (!adds) return;
     block.each([&](int thread) {
       // All reads come before the first write, which would otherwise hold up each later one.
       Own::for_own_butterflies(thread, [&](int round, unsigned row, unsigned index) {
@@ -137,28 +144,18 @@ class PairPlane : PlaneTransforms<Config> {
     });
   }
 
-  PSK_FN void add_potential(int thread, Sums& sums, int source, Complex<Real> weight) const {
-    Own::for_own_butterflies(thread, [&](int round, unsigned row, unsigned index) {
-      auto fly = this->template last_butterfly<inward>(index);
-      const Real* const layers = source_at(source, row, index);
-      fly.template forward_from<1>(this->row_of(0, row));
-      PSK_UNROLL
-      for (int a = 0; a < radix; ++a) {
-        add_term<Real>(sums.at[round][a], [&](Real* sum) {
-          Point::add_for_target(sum, load(layers, a).at, fly.leg[a], weight);
-        });
-      }
-    });
+  PSK_FN void add_potential(const Complex<Real> (&v)[radix], const Real* source, Complex<Real> weight,
+                            Stored (&sums)[radix][Point::target_layers]) const {
+    PSK_UNROLL
+    for (int a = 0; a < radix; ++a)
+      add_term<Real>(sums[a],
+                     [&](Real* sum) { Point::add_for_target(sum, load(source, a).at, v[a], weight); });
   }
 
-  PSK_FN void keep_potential(int thread, int slab) const {
-    Own::for_own_butterflies(thread, [&](int /*round*/, unsigned row, unsigned index) {
-      auto fly = this->template last_butterfly<inward>(index);
-      Packed<Real>* const to = this->fold_in(arguments.in[0], slab) + (index * Base::rows + row);
-      fly.template forward_from<1>(this->row_of(0, row));
-      PSK_UNROLL
-      for (int a = 0; a < radix; ++a) to[a * Own::leg_step].set(fly.leg[a]);
-    });
+  // In the slab, for SumPairs.
+  PSK_FN static void keep_potential(const Complex<Real> (&v)[radix], Packed<Real>* to) {
+    PSK_UNROLL
+    for (int a = 0; a < radix; ++a) to[a * Own::leg_step].set(v[a]);
   }
 
   const Pairs& pairs_;

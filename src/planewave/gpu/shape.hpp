@@ -71,10 +71,10 @@ constexpr int inward = 0;
 constexpr int outward = 1;
 
 // The kernels that a shape can be compiled to, each as a program of its own.
-#define PSK_ENTRIES(X)                                                                         \
-  X(columns_in)                                                                                \
-  X(scaled_columns_in) X(columns_out) X(scaled_columns_out) X(planes) X(pairs_out) X(pairs_in) \
-      X(turned_pairs_in) X(turn)
+#define PSK_ENTRIES(X) \
+  X(columns_in)        \
+  X(scaled_columns_in) \
+  X(columns_out) X(scaled_columns_out) X(planes) X(pairs_out) X(pairs_in) X(turned_pairs_in) X(turn)
 
 #define PSK_NAME(name) name,
 enum class Entry : int { PSK_ENTRIES(PSK_NAME) };
@@ -213,7 +213,6 @@ struct PlaneArguments {
   Field partial_sums;  // of the groups after the first, each as a unit
   bool partial_sums_started;
   Pairs pairs;
-  bool keeps_potentials;  // in the slabs, for SumPairs
 };
 
 struct TurnArguments {

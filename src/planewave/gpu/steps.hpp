@@ -17,9 +17,10 @@ struct WithKernelSteps {
 template <class... Known, int First>
 struct WithKernelSteps<std::variant<Known...>, First, false> {
   static constexpr auto kernel = static_cast<Kernel>(First);
-  using More = std::conditional_t<traits_of(kernel).pairs(),
-                                  std::variant<Known..., PairDensities<kernel>, SumPairs<kernel>>,
-                                  std::variant<Known..., InRealSpace<kernel>>>;
+  using More = std::conditional_t<
+      traits_of(kernel).pairs(),
+      std::variant<Known..., PairDensities<kernel>, SumPairs<kernel, false>, SumPairs<kernel, true>>,
+      std::variant<Known..., InRealSpace<kernel>>>;
   using Type = typename WithKernelSteps<More, First + 1>::Type;
 };
 
