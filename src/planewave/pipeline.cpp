@@ -34,7 +34,6 @@ Needs Pipeline::carry_out(Context& context, Intent intent) const {
 }
 
 void Pipeline::run(Context& context, Index least) const {
-  const Index units = job_.units.count();
   const Batching chosen = path_.choose_batching(unit_bytes_, context.scratch_budget(least));
   const Index team_bytes = chosen.own_bytes + chosen.batch * unit_bytes_;
   const Index bytes = chosen.teams * team_bytes + chosen.shared_bytes;
@@ -46,15 +45,14 @@ void Pipeline::run(Context& context, Index least) const {
              "; teams ", chosen.teams, "; scratch ", bytes, " bytes");
   }
   cpu::parallel(chosen.teams, [&](int index) {
-    const cpu::Range share = cpu::share(units, chosen.teams, index);
     char* const own = memory + index * team_bytes;
-    run_team({index, own, shared, {}, {}, {}}, {share.begin, share.end - share.begin}, chosen.batch,
-             own + chosen.own_bytes);
+    run_team({index, own, shared, {}, {}, {}}, chosen, own + chosen.own_bytes);
   });
   path_.end(shared);
 }
 
-void Pipeline::run_team(Team team, Batch units, Index batch, char* slabs) const {
+void Pipeline::run_team(Team team, const Batching& chosen, char* slabs) const {
+  const Index batch = chosen.batch;
   Cursor cursor;
   for (int function = 0; function < traits_of(job_.kernel).functions; ++function) {
     team.in[function] = slabs + cursor.take(batch * slab_bytes_[0][function]);
@@ -63,9 +61,13 @@ void Pipeline::run_team(Team team, Batch units, Index batch, char* slabs) const 
   }
   char* const packed = packed_bytes_ > 0 ? slabs + cursor.used : nullptr;
 
+  // In a triangle the work grows from unit to unit, so the teams take turns.
+  const bool turns = job_.pairs.triangular;
+  const cpu::Range units = turns ? cpu::Range{team.index * batch, job_.units.count()}
+                                 : cpu::share(job_.units.count(), chosen.teams, team.index);
   path_.begin(team);
-  for (Index done = 0; done < units.count; done += batch) {
-    team.batch = {units.first + done, smaller(batch, units.count - done)};
+  for (Index first = units.begin; first < units.end; first += turns ? chosen.teams * batch : batch) {
+    team.batch = {first, smaller(batch, units.end - first)};
     for (const Pass pass : job_.passes) {
       switch (pass) {
         case Pass::columns_in:

@@ -95,7 +95,7 @@ class Pipeline {
  private:
   void run(Context& context, Index least) const;
   bool has_slabs(Side side) const;
-  void run_team(Team team, Batch units, Index batch, char* slabs) const;
+  void run_team(Team team, const Batching& chosen, char* slabs) const;
   void run_columns(const Team& team, Side side, char* packed) const;
 
   const Box& box_;

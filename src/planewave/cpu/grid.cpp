@@ -35,13 +35,15 @@ class CpuGrid : public Grid {
     const Index points = box.points() / box.extent[z_axis] * round_up(box.extent[z_axis], lanes);
     // Layers that are read side by side should not share the sets of the caches.
     const Index layer_points = round_up(points, 1024) + 11 * max_lanes;
-    const Index pair_bytes = 2 * points * box.real_bytes();
+    // A job's sources and their slabs should stay in the cache. Where not even one does, more of them share
+    // each visit to a target.
+    const Index cached = (Index{7} << 20) / (4 * points * box.real_bytes());
     return {kernel,
             false,
             layer_points,
             coulomb_table_bytes(box),
             context.threads(),
-            std::clamp<Index>((Index{4} << 20) / pair_bytes, 2, 8)};
+            cached == 0 ? 4 : std::clamp<Index>(cached, 2, 8)};
   }
 
   void lay_out(const Context& context, const StackFormat& /*format*/, const Coulomb& coulomb,

@@ -84,12 +84,13 @@ char* CpuPath::copy_of_team(char* shared, int team) const {
 }
 
 // Small batches stay in the caches between the passes, which gains up to 20% on small boxes. Large ones read
-// and write the field less often, which counts for more once four units overflow the caches anyway.
+// and write a shared field less often, which counts for more once four units overflow the caches anyway.
 Index CpuPath::best_batch(Index unit_bytes, Index parts) const {
   const Index cached = parts * mebibyte / unit_bytes;
   const Index slabs = job_.slabs_per_unit();
-  const Index least =
-      traits_.pairs() ? 1 : ceil_div<Index>(4 * unit_bytes / slabs <= 6 * mebibyte ? 4 : 8, slabs);
+  const Index least = traits_.use != FieldUse::shared
+                          ? 1
+                          : ceil_div<Index>(4 * unit_bytes / slabs <= 6 * mebibyte ? 4 : 8, slabs);
   return smaller(std::max({cached, least, ceil_div(parts, bundles_)}), max_batch);
 }
 
@@ -97,8 +98,8 @@ Index CpuPath::best_batch(Index unit_bytes, Index parts) const {
 bool CpuPath::suits_team_per_thread() const {
   const Index units = job_.units.count();
   const Index each = ceil_div(units, threads_);
-  return (traits_.pairs() || field_bytes() <= small_field_bytes) && 4 * each * threads_ <= 5 * units &&
-         (copy_bytes() == 0 || each >= 2);
+  return (traits_.use != FieldUse::shared || field_bytes() <= small_field_bytes) &&
+         4 * each * threads_ <= 5 * units && (copy_bytes() == 0 || each >= 2);
 }
 
 // A limit that the caller set can cost threads; the default one gives way to as many as one band keeps busy.
@@ -112,7 +113,8 @@ Needs CpuPath::needs(Index unit_bytes) const {
 Batching CpuPath::choose_batching(Index unit_bytes, Index budget) {
   const Index units = job_.units.count();
   if (suits_team_per_thread()) {
-    const Index batch = even_batch(ceil_div(units, threads_), best_batch(unit_bytes, 1));
+    const Index batch =
+        job_.pairs.triangular ? 1 : even_batch(ceil_div(units, threads_), best_batch(unit_bytes, 1));
     const Index copies = threads_ == 1 ? 0 : (traits_.accumulates() ? threads_ - 1 : threads_) * copy_bytes();
     if (threads_ * (model_.workspace_bytes + batch * unit_bytes) + copies <= budget) {
       model_.parts = 1;
