@@ -2,6 +2,7 @@
 #ifndef PSIKERN_PSIKERN_H
 #define PSIKERN_PSIKERN_H
 
+#include "psikern/c/atoms.h"
 #include "psikern/c/bands.h"
 #include "psikern/c/blas.h"
 #include "psikern/c/core.h"

@@ -1,6 +1,7 @@
 // The C++17 interface of psikern: header-only, over the C interface.
 #pragma once
 
+#include "psikern/atoms.hpp"
 #include "psikern/bands.hpp"
 #include "psikern/blas.hpp"
 #include "psikern/buffer.hpp"
