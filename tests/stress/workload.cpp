@@ -33,6 +33,21 @@ psikern::sphere sphere_in(context& ctx, const std::array<Index, 3>& box) {
   return {psikern::grid(ctx, box), view<const int>(reinterpret_cast<const int*>(cube().data()), {waves, 3})};
 }
 
+// Three of one species, with an s and a p function.
+constexpr Index channels = 4;
+
+psikern::atoms atoms_in(context& ctx) {
+  const double positions[] = {0, 0, 0, 0.25, 0.25, 0.25, 0.1, 0.7, 0.4};
+  return {ctx, view(positions, {3, 3}), std::vector{0, 0, 0}, std::vector{channels},
+          view<const int>(reinterpret_cast<const int*>(cube().data()), {waves, 3})};
+}
+
+psikern::augmentation augmentation_of(const psikern::atoms& atoms) {
+  const int labels[] = {0, 0, 0, 1, 1, -1, 1, 1, 0, 1, 1, 1};
+  const std::vector<double> tables = test::Random(0).values<double>(45);
+  return {atoms, {6, 0, 0, 0, 6, 0, 0, 0, 6}, view(labels, {channels, 3}), view(tables.data(), {1, 3, 3, 5}), 0.5};
+}
+
 view<const Wide> bands_at(const Wide* in) { return {in, {bands, waves}}; }
 view<const double> reals(const Wide* in, const psikern::shape& extents) {
   return {reinterpret_cast<const double*>(in), extents};
@@ -70,6 +85,29 @@ void kinetic_density(context& ctx, const Plans& plans, const Wide* in, Wide* out
 void kinetic_potential(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
   psikern::apply_kinetic_potential(ctx, plans.fused, reals(in, smooth_box), reals(in, {waves, 3}),
                                    bands_at(in), view<Wide>(out, {bands, waves}), {1.0, 2.0});
+}
+
+template <Index Bands>
+void overlap(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::apply_overlap(ctx, plans.atoms, view<const Wide>(in, {channels, waves}), reals(in, {3, channels, channels}),
+                         view<const Wide>(in, {Bands, waves}), view<Wide>(out, {Bands, waves}), {1.0, 2.0});
+}
+
+void atom_densities(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::accumulate_density_matrices(ctx, plans.atoms, view<const Wide>(in, {bands, 3 * channels}), reals(in, bands),
+                                       view<Wide>(out, {3, channels, channels}));
+}
+
+void splines(context& ctx, const Plans& /*plans*/, const Wide* in, Wide* out) {
+  psikern::form_factors(ctx, 1, reals(in, 9), 0.25, reals(in, {waves, 3}), view<Wide>(out, {3, waves}), 1.0, psikern::interpolation::spline);
+}
+
+void augmentation(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::accumulate_augmentation(ctx, plans.augmentation, reals(in, {3, channels, channels}), view<Wide>(out, waves));
+}
+
+void augmentation_integrals(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
+  psikern::integrate_augmentation(ctx, plans.augmentation, view<const Wide>(in, waves), view<Wide>(out, {3, channels, channels}), {1.0, 2.0});
 }
 
 Index offset_of(const Step* step) {
@@ -131,7 +169,9 @@ Plans::Plans(context& ctx)
       symmetry(crystal::generate({1, 0, 0, 0, 1, 0, 0, 0, 1}, {{crystal::inversion, {3, 3, 3}, 0}})
                    .plan(ctx, cube())),
       map(ctx, std::vector<int>{4, 1, 1, 0, 4, 7}, 8),
-      permutation(view<Wide>(nullptr, {5, 6, 7}), {2, 0, 1}, view<Wide>(nullptr, {7, 5, 6})) {}
+      permutation(view<Wide>(nullptr, {5, 6, 7}), {2, 0, 1}, view<Wide>(nullptr, {7, 5, 6})),
+      atoms(atoms_in(ctx)),
+      augmentation(augmentation_of(atoms)) {}
 
 // In the order of their need for scratch memory, so that it grows many times.
 const std::vector<Step>& steps() {
@@ -165,6 +205,8 @@ const std::vector<Step>& steps() {
          const psikern_permutation* const plan = plans.permutation.handle();
          psikern::permute_grouped(ctx, {{plan, in, out}, {plan, in + 1, out + 210}});
        }},
+      {"density matrices", 3 * channels * channels, atom_densities},
+      {"form factors", 3 * waves, splines},
       {"grid density", 20,
        [](context& ctx, const Plans&, const Wide* in, Wide* out) {
          psikern::accumulate_grid_density(ctx, view<const Wide>(in, {200, 40}), reals(in, 200), 1,
@@ -178,6 +220,9 @@ const std::vector<Step>& steps() {
        [](context& ctx, const Plans&, const Wide*, Wide* out) {
          psikern::band_normalize(ctx, view<Wide>(out + 1, {2, 10000}), reals(out, 2));
        }},
+      {"overlap", bands * waves, overlap<bands>},
+      {"augmentation", waves, augmentation},
+      {"augmentation integrals", 3 * channels * channels, augmentation_integrals},
       {"fused density", 1800, density<smooth_box, &Plans::fused>},
       {"fused potential", bands * waves, potential<smooth_box, &Plans::fused>},
       {"general density", 786, density<rough_box, &Plans::general>},
@@ -187,6 +232,7 @@ const std::vector<Step>& steps() {
       {"fused exchange", bands * waves, exchange<smooth_box, &Plans::fused>},
       {"fused symmetric exchange", bands * waves, symmetric_exchange},
       {"general exchange", bands * waves, exchange<rough_box, &Plans::general>},
+      {"overlap of many bands", 20 * waves, overlap<20>},
       {"gemm with packing", 64, [](context& ctx, const Plans&, const Wide* in, Wide* out) {
          psikern::gemm(ctx, 2, view<const Wide>(in, {8, 700}, {1400, 2}), view<const Wide>(in, {700, 8}), 1,
                        view<Wide>(out, {8, 8}));

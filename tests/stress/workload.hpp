@@ -24,6 +24,8 @@ struct Plans {
   psikern::symmetry symmetry;
   psikern::index_map map;
   psikern::permutation permutation;
+  psikern::atoms atoms;
+  psikern::augmentation augmentation;
 };
 
 struct Step {
