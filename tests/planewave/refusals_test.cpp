@@ -122,9 +122,7 @@ TEST_F(Refusals, OfTheHalvesNameTheArgument) {
   };
   for (int axis = 0; axis < 3; ++axis) EXPECT_BLAMED("pairs", forth(sphere, one_fewer(pairs, axis)));
   EXPECT_BLAMED("pairs", forth(sphere, out));
-  EXPECT_TRUE(refused("sphere belongs to another grid", [&] {
-    forth(make_sphere({ctx, waves.box}, waves), pairs);
-  }));
+  EXPECT_TRUE(refused("pair_sphere", [&] { forth(make_sphere({ctx, waves.box}, waves), pairs); }));
 
   const auto back = [&](const input& potentials, const input& w, psikern::basis targets,
                         const output& result) {
@@ -158,10 +156,8 @@ TEST_F(Refusals, OfTheKineticOperatorsNameTheArgument) {
   EXPECT_BLAMED("wavevectors", potential(v, one_fewer(wavevectors, 1), apart));
   EXPECT_BLAMED("out", potential(v, wavevectors, out.view().slice(0, 2, 3)));
   EXPECT_BLAMED("out", potential(v, wavevectors, out.view().slice(0, 1, 2)));
-  EXPECT_TRUE(refused("alpha has the imaginary part 1", [&] {
-    psikern::apply_kinetic_potential(ctx, half_, v, wavevectors.view().slice(0, 0, 1), cut(psi, 1),
-                                     cut(out, 1), {i_});
-  }));
+  EXPECT_BLAMED("alpha", psikern::apply_kinetic_potential(ctx, half_, v, wavevectors.view().slice(0, 0, 1),
+                                                          cut(psi, 1), cut(out, 1), {i_}));
 }
 
 TEST_F(Refusals, OfTheScaledCallsNameTheArgument) {
@@ -171,9 +167,8 @@ TEST_F(Refusals, OfTheScaledCallsNameTheArgument) {
   EXPECT_BLAMED("field", psikern::to_grid(ctx, sphere, psi, psikern::view(fields.data(), {bands, 3599})));
   EXPECT_BLAMED("alpha", psikern::to_grid(ctx, half_, cut(psi, 1).select(0, 0), rho, {i_}));
   EXPECT_BLAMED("beta", psikern::to_sphere(ctx, half_, v, cut(out, 1).select(0, 0), {1.0, i_}));
-  EXPECT_TRUE(refused("alpha has the imaginary part 1", [&] {
-    psikern::apply_potential(ctx, half_, v, cut(psi, 1), cut(out, 1), {std::nullopt, 0.0, std::nullopt, i_});
-  }));
+  EXPECT_BLAMED("alpha", psikern::apply_potential(ctx, half_, v, cut(psi, 1), cut(out, 1),
+                                                  {std::nullopt, 0.0, std::nullopt, i_}));
 }
 
 TEST_F(Refusals, ForWantOfScratchComeBeforeBetaActs) {
