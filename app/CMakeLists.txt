@@ -5,14 +5,14 @@ psikern_skip_unless("the psikern command" CLI11_FOUND nlohmann_json_FOUND psiker
 # All that psikern and psikern-mpi share.
 add_library(psikern_app STATIC
   cli/options.cpp cli/program.cpp
-  density/band_stream.cpp density/band_sum.cpp density/builder.cpp density/command.cpp density/selection.cpp
-  density/spectrum.cpp density/sphere.cpp
+  density/augmentation.cpp density/band_stream.cpp density/band_sum.cpp density/builder.cpp density/charge.cpp
+  density/command.cpp density/projections.cpp density/selection.cpp density/spectrum.cpp density/sphere.cpp
   info/command.cpp
   output/atomic_file.cpp output/cube.cpp output/formats.cpp output/npy.cpp output/removal_on_signal.cpp
   output/xsf.cpp
   report/json_report.cpp report/message.cpp report/progress_bar.cpp report/text_report.cpp)
 target_include_directories(psikern_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(psikern_app PUBLIC psikern psikern_qe Threads::Threads
+target_link_libraries(psikern_app PUBLIC psikern psikern_qe psikern_qe_atoms Threads::Threads
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 psikern_warnings(psikern_app)
 

@@ -14,4 +14,6 @@ psikern_warnings(psikern_qe)
 # Most of a small file's time, in the compiler and in the linter, goes into the standard headers.
 set_target_properties(psikern_qe PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
+add_subdirectory(atoms)
+
 set(psikern_qe_FOUND ON PARENT_SCOPE)

@@ -15,6 +15,8 @@ constexpr int most_threads = 4096;
 constexpr const char* examples = R"(Examples:
   The density, compared with the one that pw.x stored:
     psikern density out/si.save -o si.cube --check
+  An ultrasoft or PAW run whose save folder lacks the pseudopotentials:
+    psikern density out/cu.save --pseudo-dir pseudo -o cu.cube
   The magnetisation:
     psikern density out/fe.save --component mz -o mz.xsf
   What three bands add to the spin-up density:
@@ -68,6 +70,19 @@ void add_selection(CLI::App& density, DensityOptions& options) {
              "Do not average over the crystal's operations");
 }
 
+void add_augmentation(CLI::App& density, DensityOptions& options) {
+  density.option_defaults()->group(
+      "Ultrasoft and PAW (the augmentation charge is added; for PAW that gives the smooth density, as from "
+      "pp.x)");
+  density
+      .add_option("--pseudo-dir", options.pseudo_dir,
+                  "Look for the run's UPF files here, and then in the save folder")
+      ->type_name("DIR");
+  density.add_flag_callback(
+      "--no-augmentation", [&options] { options.augmentation = false; },
+      "Give the band sum alone, and read no pseudopotential");
+}
+
 void add_result(CLI::App& density, DensityOptions& options) {
   density.option_defaults()->group("Result");
   CLI::Option* const output =
@@ -111,6 +126,7 @@ Request parse_command_line(const char* program_name, int argc, char** argv) {
   density.add_option("SAVE_DIR", request.density.save, "The PREFIX.save folder that pw.x wrote, or its XML")
       ->required();
   add_selection(density, request.density);
+  add_augmentation(density, request.density);
   add_result(density, request.density);
   add_computing(density, request.density);
   density.footer(examples);

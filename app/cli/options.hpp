@@ -20,6 +20,9 @@ struct DensityOptions {
   bool k_weights = true;
   bool symmetrize = true;
 
+  bool augmentation = true;
+  std::optional<std::string> pseudo_dir;
+
   std::optional<std::string> output;
   std::optional<std::string> component;
   bool check = false;

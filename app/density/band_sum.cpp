@@ -39,7 +39,7 @@ void check_wavefunctions(const qe::Run& run, const std::vector<State>& states) {
 
 Density band_sum(psikern::context& ctx, const qe::Run& run, const std::vector<State>& states,
                  const DensityOptions& options, std::launch reading,
-                 const std::function<void(double)>& after_block) {
+                 const std::function<void(const Block&, const psikern::input&)>& after_block) {
   BandStream stream(run, states, options, reading);
   const bool single = options.single_precision();
   const Box& box = run.smooth_box;
@@ -63,11 +63,11 @@ Density band_sum(psikern::context& ctx, const qe::Run& run, const std::vector<St
     if (ctx.is_cuda()) bands_on_gpu.upload(ctx, block->storage.data(), block->filled);
     const Complex* const storage = ctx.is_cuda() ? bands_on_gpu.data() : block->storage.data();
     const State& first = states[block->first];
-    psikern::accumulate_density(
-        ctx, *sphere, (single ? bands_at<float> : bands_at<double>)(storage, block->count, run, first),
-        weights.view().slice(0, block->first, block->count),
-        rho.slice(0, first.spin, run.components() / run.spins));
-    after_block(static_cast<double>(block->first + block->count) / static_cast<double>(states.size()));
+    const psikern::input psi =
+        (single ? bands_at<float> : bands_at<double>)(storage, block->count, run, first);
+    psikern::accumulate_density(ctx, *sphere, psi, weights.view().slice(0, block->first, block->count),
+                                rho.slice(0, first.spin, run.components() / run.spins));
+    after_block(*block, psi);
   }
   if (ctx.is_cuda()) sum_on_gpu.download(ctx, sum.values.data(), sum_on_gpu.size());
   return sum;

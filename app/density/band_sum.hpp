@@ -4,8 +4,10 @@
 #include <future>
 #include <vector>
 
+#include "density/band_stream.hpp"
 #include "density/selection.hpp"
 #include "psikern/context.hpp"
+#include "psikern/view.hpp"
 #include "qe/run.hpp"
 
 namespace app {
@@ -15,9 +17,9 @@ void check_wavefunctions(const qe::Run& run, const std::vector<State>& states);
 
 // The sum of weight |psi|^2 / volume over the states, on the run's smooth box and not symmetrised: (n),
 // (up, down) or (n, mx, my, mz). Its values have room for their Spectrum on the dense box.
-// `reading` is BandStream's. `after_block` is told what fraction is done, and may throw.
+// `reading` is BandStream's. `after_block` is shown each block and its bands on the device, and may throw.
 Density band_sum(psikern::context& ctx, const qe::Run& run, const std::vector<State>& states,
                  const DensityOptions& options, std::launch reading,
-                 const std::function<void(double)>& after_block);
+                 const std::function<void(const Block&, const psikern::input&)>& after_block);
 
 }  // namespace app

@@ -44,17 +44,6 @@ bool has_symmetry(const qe::Run& run, const BuildOptions& options) {
   return is_symmetrized(run, options) && !trivial;
 }
 
-// (up, down) becomes (n, mz).
-void to_pauli_basis(Density& density) {
-  const std::int64_t points = point_count(density.box);
-  for (std::int64_t i = 0; i < points; ++i) {
-    const double up = density.values[i];
-    const double down = density.values[points + i];
-    density.values[i] = up + down;
-    density.values[points + i] = up - down;
-  }
-}
-
 // (n + mz) / 2 or (n - mz) / 2, if a spin is chosen. Where there is an mz, it is the last component.
 Density spin_channel(Density density, std::optional<int> spin) {
   if (!spin) return density;
@@ -87,6 +76,16 @@ void symmetrize(psikern::context& ctx, const qe::Run& run, const std::vector<Mil
 }
 
 }  // namespace
+
+void to_pauli_basis(std::vector<double>& values) {
+  const std::size_t half = values.size() / 2;
+  for (std::size_t i = 0; i < half; ++i) {
+    const double up = values[i];
+    const double down = values[half + i];
+    values[i] = up + down;
+    values[half + i] = up - down;
+  }
+}
 
 bool is_symmetrized(const qe::Run& run, const BuildOptions& options) {
   return options.symmetrize && !run.gamma_only;
@@ -130,10 +129,14 @@ void DensityBuilder::truncate_and_symmetrize(Spectrum& spectrum) {
 }
 
 // |psi|^2 has no coefficient beyond the smooth box, so moving it to the dense one loses nothing.
-Density DensityBuilder::from_band_sum(Density sum) {
-  if (run_.spins == 2) to_pauli_basis(sum);
-  if (has_symmetry_ || run_.dense_box != run_.smooth_box || run_.truncated_density) {
+Density DensityBuilder::from_band_sum(Density sum, const std::function<void(Spectrum&)>& augment) {
+  if (run_.spins == 2) to_pauli_basis(sum.values);
+  if (augment || has_symmetry_ || run_.dense_box != run_.smooth_box || run_.truncated_density) {
     Spectrum spectrum(host_, std::move(sum), run_.dense_box);
+    if (augment) {
+      spectrum.widen();
+      augment(spectrum);
+    }
     truncate_and_symmetrize(spectrum);
     sum = std::move(spectrum).to_density(host_);
   }

@@ -1,6 +1,7 @@
 // Densities on the dense grid of a run.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "density/spectrum.hpp"
@@ -19,6 +20,9 @@ struct BuildOptions {
   std::optional<int> spin;
 };
 
+// (up, down) becomes (n, mz).
+void to_pauli_basis(std::vector<double>& values);
+
 // A gamma-only run has no k-points left out, so it is never symmetrised, here or by QE.
 bool is_symmetrized(const qe::Run& run, const BuildOptions& options);
 
@@ -35,8 +39,9 @@ class DensityBuilder {
   DensityBuilder(psikern::context& ctx, int threads, const qe::Run& run, const BuildOptions& options);
 
   // `sum` is on the smooth box and holds (n), (up, down) or (n, mx, my, mz). A spin that is not needed may be
-  // left zero. The result takes over its memory.
-  Density from_band_sum(Density sum);
+  // left zero. The result takes over its memory. `augment`, unless it is empty, adds to the coefficients on
+  // the dense box before they are symmetrised.
+  Density from_band_sum(Density sum, const std::function<void(Spectrum&)>& augment);
 
   // QE's own density, or the chosen channel of it.
   Density from_stored(const qe::StoredDensity& stored);

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
+#include "density/augmentation.hpp"
 #include "density/band_sum.hpp"
 #include "density/builder.hpp"
 #include "io.hpp"
@@ -67,14 +68,18 @@ int thread_count(const DensityOptions& options, const Team& team) {
 }
 
 // Complete on rank 0 alone.
-Density team_band_sum(psikern::context& ctx, const Task& task, const std::vector<State>& share, Team& team) {
+Density team_band_sum(psikern::context& ctx, const Task& task, const std::vector<State>& share,
+                      Augmentation& augmentation, Team& team) {
   ProgressBar progress(team.rank() == 0);
   const std::launch reading = team.allows_threads() ? std::launch::async : std::launch::deferred;
-  Density sum = band_sum(ctx, task.run, share, task.options, reading, [&](double done) {
-    progress.show(done);
-    team.poll();
-  });
+  Density sum = band_sum(
+      ctx, task.run, share, task.options, reading, [&](const Block& block, const psikern::input& psi) {
+        augmentation.add_block(block, &share[block.first], psi);
+        progress.show(static_cast<double>(block.first + block.count) / static_cast<double>(share.size()));
+        team.poll();
+      });
   team.sum(sum.values.data(), static_cast<std::int64_t>(sum.values.size()));
+  augmentation.finish(team);
   return sum;
 }
 
@@ -98,27 +103,36 @@ void warn(Report& report, const std::string& message) {
   report.warning(message);
 }
 
-void check_electron_count(const Task& task, double electrons, Report& report) {
+bool lacks_charge(const qe::Run& run, const Result& result) {
+  return run.augmented && !result.augmentation.added;
+}
+
+void check_electron_count(const Task& task, const Result& result, Report& report) {
   const qe::Run& run = task.run;
-  if (run.augmented || !task.partial_options.empty()) return;
+  const double electrons = result.integrals[0];
+  if (!result.augmentation.warning.empty()) return warn(report, result.augmentation.warning);
+  if (lacks_charge(run, result) || !task.partial_options.empty()) return;
   if (std::abs(electrons - run.electrons) > electron_count_tolerance * run.electrons) {
     warn(report, text("the bands hold {:.6f} electrons, but the XML says {}", electrons, run.electrons));
   }
 }
 
-Comparison compare(const Task& task, const Density& density, const Density& stored) {
+Comparison compare(const Task& task, const Result& result, const Density& density, const Density& stored) {
   const double tolerance = task.options.single_precision() ? single_check_tolerance : double_check_tolerance;
   const double error = relative_error(density, stored);
-  return {error, tolerance, error <= tolerance && !task.run.augmented};
+  return {error, tolerance, error <= tolerance && !lacks_charge(task.run, result)};
 }
 
-[[noreturn]] void fail_check(const qe::Run& run, const qe::StoredDensity& stored, const Comparison& check) {
+[[noreturn]] void fail_check(const qe::Run& run, const qe::StoredDensity& stored, const Result& result) {
+  const Comparison& check = *result.comparison;
   std::string cause =
-      run.augmented
+      lacks_charge(run, result)
           ? "holds the augmentation charge of an ultrasoft or PAW run, which the wavefunctions do not"
-          : text("differs from the band sum by {:.1e}, and the tolerance is {}", check.error,
-                 check.tolerance);
-  if (!run.stored_density_caveat.empty()) cause += "; " + run.stored_density_caveat;
+          : text("differs from the {}band sum by {:.1e}, and the tolerance is {}",
+                 run.augmented ? "augmented " : "", check.error, check.tolerance);
+  for (const std::string& caveat : {run.stored_density_caveat, result.augmentation.caveat}) {
+    if (!caveat.empty()) cause += "; " + caveat;
+  }
   throw Failure(check_failed, text("check failed: {} {}", stored.path.string(), cause));
 }
 
@@ -156,31 +170,28 @@ void run_density(const DensityOptions& options, Team& team, Report& report) {
   psikern::context ctx = open_context(options.device, threads, team.local_rank());
   std::optional<DensityBuilder> builder;
   if (leader) builder.emplace(ctx, threads, run, build_options(options));
-  team.meet(fingerprint(run, states, options));
+  Augmentation augmentation(ctx, run, options);
+  team.meet(fingerprint(run, states, options) + " " + augmentation.fingerprint());
   task.context = ctx.info();
   task.back_ends = team.gather(describe(ctx));
   if (leader) report.task(task);
   if (leader && !team.allows_threads()) {
     warn(report, "MPI grants only MPI_THREAD_SINGLE, so each rank reads and computes on one thread");
   }
-  if (leader && run.augmented) {
-    warn(report,
-         "this run is ultrasoft or PAW: the result is the band sum alone, without the augmentation "
-         "charge, and is not renormalised");
-  }
 
-  Density sum = team_band_sum(ctx, task, share, team);
+  Density sum = team_band_sum(ctx, task, share, augmentation, team);
   if (!leader) return;
 
-  const Density density = builder->from_band_sum(std::move(sum));
   Result result;
+  result.augmentation = augmentation.result(states, sum);
+  const Density density = builder->from_band_sum(std::move(sum), augmentation.charge());
   result.integrals = integrals(run, density);
-  check_electron_count(task, result.integrals[0], report);
-  if (stored) result.comparison = compare(task, density, builder->from_stored(*stored));
+  check_electron_count(task, result, report);
+  if (stored) result.comparison = compare(task, result, density, builder->from_stored(*stored));
   if (output) output->write(run.crystal, density, component, source_of(task));
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   report.result(task, result);
-  if (stored && !result.comparison->passed) fail_check(run, *stored, *result.comparison);
+  if (stored && !result.comparison->passed) fail_check(run, *stored, result);
 }
 
 }  // namespace app

@@ -52,6 +52,27 @@ Density Spectrum::to_density(psikern::context& host) && {
   return {components_, box_, std::move(storage_)};
 }
 
+// No row moves down, so none is overwritten before it is read.
+void Spectrum::widen() {
+  const Miller old = bound_;
+  std::vector<Complex> kept(column_count());
+  bound_ = bound_of(box_);
+  if (bound_ == old) return;
+  for (std::int64_t component = 0; component < components_; ++component) {
+    for (std::int32_t h1 = bound_[0]; h1 >= -bound_[0]; --h1) {
+      const bool is_old = std::abs(h1) <= old[0];
+      if (is_old) std::copy_n(row(component, h1 + old[0]), kept.size(), kept.begin());
+      Complex* const wide = row(component, h1 + bound_[0]);
+      std::fill_n(wide, column_count(), 0);
+      auto value = kept.begin();
+      for (std::int32_t h3 = 0; is_old && h3 <= old[2]; ++h3) {
+        for (std::int32_t h2 = h3 == 0 ? 0 : -old[1]; h2 <= old[1]; ++h2)
+          wide[column({h1, h2, h3})] = *value++;
+      }
+    }
+  }
+}
+
 Complex Spectrum::at(std::int64_t component, const Miller& h) const {
   const auto* const kept = reinterpret_cast<const Complex*>(storage_.data());
   return column(h) >= 0 ? kept[position(component, h)] : std::conj(kept[position(component, opposite(h))]);

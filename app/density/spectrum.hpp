@@ -33,6 +33,9 @@ class Spectrum {
   // The largest |h| along each axis.
   const Miller& bound() const { return bound_; }
 
+  // Makes room for all the coefficients of the box. The new ones are zero.
+  void widen();
+
   std::complex<double> at(std::int64_t component, const Miller& h) const;
 
   // Sets f(-h) too.

@@ -58,6 +58,9 @@ class JsonReport final : public Report {
   void result(const Task& task, const Result& result) override {
     root_["electrons"] = result.integrals[0];
     root_["magnetization"] = std::vector<double>(result.integrals.begin() + 1, result.integrals.end());
+    root_["augmentation_added"] = result.augmentation.added;
+    root_["missing_electrons"] = result.augmentation.missing_electrons;
+    root_["pseudopotentials"] = result.augmentation.files;
     root_["check"] = nullptr;
     if (const auto& check = result.comparison) {
       root_["check"] = {

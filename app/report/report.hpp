@@ -33,8 +33,19 @@ struct Comparison {
   bool passed;
 };
 
+// What became of the augmentation charge. All is empty for a norm-conserving run.
+struct AugmentationResult {
+  bool added = false;
+  std::vector<std::string> files;  // the pseudopotentials that gave it
+  double missing_electrons = 0;    // from the band sum, if it was not added
+  std::string shortfall;           // the same in words
+  std::string caveat;              // why the charge is not quite that of pw.x
+  std::string warning;
+};
+
 struct Result {
   std::vector<double> integrals;  // of each component over the cell
+  AugmentationResult augmentation;
   std::optional<Comparison> comparison;
   double seconds = 0;
 };

@@ -12,6 +12,14 @@ void print_field(const char* label, const std::string& value) {
   std::fflush(stdout);
 }
 
+std::string describe_charge(const qe::Run& run, const AugmentationResult& augmentation) {
+  if (!augmentation.added) return "none, so this is the band sum: " + augmentation.shortfall;
+  std::vector<std::string> names;
+  for (const std::filesystem::path file : augmentation.files) names.push_back(file.filename());
+  return "added from " + joined(names, ", ") +
+         (run.ions.paw ? "; with PAW this is the smooth density, as from pp.x" : "");
+}
+
 class TextReport final : public Report {
  public:
   void machine(const Machine& machine) override {
@@ -43,6 +51,7 @@ class TextReport final : public Report {
   }
 
   void result(const Task& task, const Result& result) override {
+    if (task.run.augmented) print_field("augmentation", describe_charge(task.run, result.augmentation));
     print_field("electrons", text("{:.10f}", result.integrals[0]));
     std::string moment;
     for (std::size_t i = 1; i < result.integrals.size(); ++i) moment += text("{:.10f} ", result.integrals[i]);

@@ -1,10 +1,11 @@
-// The lowest eigenvalues of T + V by LOBPCG. Bands stay on the context's device; only matrices of the size of
-// the block go to the host.
+// The lowest eigenvalues of T + V + V_nl by LOBPCG. Bands stay on the context's device; only matrices of the
+// size of the block go to the host.
 #pragma once
 
 #include <algorithm>
 #include <complex>
 #include <cstddef>
+#include <optional>
 #include <psikern/psikern.hpp>
 #include <stdexcept>
 #include <vector>
@@ -28,10 +29,18 @@ inline bool diagonalize(int n, int size, std::vector<Complex>& h, std::vector<Co
   return info == 0;
 }
 
+// V_nl = sum |beta_i> D_ij <beta_j|
+struct Nonlocal {
+  psikern::atoms atoms;
+  psikern::buffer<Complex> forms;  // (channel, G)
+  psikern::view<const double> d;   // (atom, n, n)
+};
+
 struct Hamiltonian {
   psikern::sphere sphere;
   psikern::view<const double> kinetic;    // (G)
   psikern::view<const double> potential;  // (n1, n2, n3)
+  std::optional<Nonlocal> nonlocal;
 };
 
 // Improves the bands in `start` until the lowest `wanted` have residuals below `tolerance`.
@@ -52,6 +61,10 @@ inline std::vector<double> lobpcg(psikern::context& ctx, const Hamiltonian& hami
   const auto apply = [&](int which) {
     psikern::apply_potential(ctx, hamiltonian.sphere, hamiltonian.potential, block(basis, which),
                              block(h_basis, which), {hamiltonian.kinetic});
+    if (const std::optional<Nonlocal>& v = hamiltonian.nonlocal) {
+      psikern::apply_nonlocal(ctx, v->atoms, v->forms, v->d, block(basis, which), block(h_basis, which),
+                              {1, 1});
+    }
   };
   const auto overlaps = [&](psikern::buffer<Complex>& kets) {
     psikern::gemm(ctx, 1, kets, psikern::conjugated(psikern::transposed(basis)), 0, matrix);

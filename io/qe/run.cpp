@@ -243,6 +243,7 @@ Ions read_ions(const Element& root, const std::string& calculation, const Run& r
   ions.crystal = run.augmented && ions.moving && !steps.empty()
                      ? read_structure(steps.back().child("atomic_structure"))
                      : run.crystal;
+  ions.cell_of_k_points = calculation == "vc-md" ? ions.crystal.cell : run.crystal.cell;
   ions.drops_even_point = is_older_than_7_5(root);
   ions.approximations = read_approximations(root);
   return ions;

@@ -35,6 +35,7 @@ struct Ions {
   // while it was `moving` them.
   Crystal crystal;
   bool moving;
+  Matrix cell_of_k_points;  // one of the two cells: that for which the k-points are given
 
   // Before version 7.5, Simpson's rule left out the last of an even number of points.
   bool drops_even_point;

@@ -33,6 +33,17 @@ TEST(Mpi, TwoRanksSplitTheSpinsOfAKPoint) { expect_as_one_process(2, "fe_afm_spi
 TEST(Mpi, ThreeRanksShareTwoKPoints) { expect_as_one_process(3, "fe_kagome_spinor", "--check"); }
 TEST(Mpi, ThreeRanksShareTwoBands) { expect_as_one_process(3, "water_gamma", "--bands 2,4"); }
 
+TEST(Mpi, RanksAddUpTheirDensityMatrices) {
+  expect_as_one_process(3, "cn_mixed", "--pseudo-dir tests/data/pseudo --check");
+  expect_as_one_process(3, "cn_mixed", "--pseudo-dir tests/data/pseudo --bands 2 --spin down");
+}
+
+TEST(Mpi, RanksMustFindTheSamePseudopotentials) {
+  const Sample sample("cn_mixed");
+  EXPECT_TRUE(said_once(on_ranks(2, job(sample), R"(set -- "$@" --pseudo-dir tests/data/pseudo)"), 2,
+                        "different work"));
+}
+
 TEST(Mpi, RanksShareTheCoresAndTakeTheGpusInTurn) {
   const Sample sample("si_dat");
   const Outcome outcome = on_ranks(2, job(sample, "--json"));

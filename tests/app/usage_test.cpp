@@ -89,6 +89,7 @@ TEST(CpuJson, DescribesTheRunAndTheResult) {
     exit_status: 0, error: null, warnings: [], grid: [20, 20, 20], components: ["n", "mz"], partial: false,
     states: 144, symmetrized: true, precision: "double", device: "cpu", threads: 3, ranks: 1, electrons: 8,
     magnetization: [2.767], check: {passed: true, tolerance: 1e-12}, output: null,
+    augmentation_added: false, missing_electrons: 0, pseudopotentials: [],
     run: {atoms: 1, volume: 79.61, k_points: 8, spins: 2, bands: 9, electrons: 8, symmetry_operations: 48,
           fermi_levels_ev: [14.597, 14.597], gamma_only: false, spinors: false, augmented: false}})"));
   EXPECT_TRUE(json_has({"info", "--json"}, ".threads > 0 and (.gpus | type) == \"array\""));
