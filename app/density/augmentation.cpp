@@ -30,6 +30,7 @@ Augmentation::Augmentation(const psikern::context& ctx, const qe::Run& run, cons
   unread_ = pseudos.unread;
   for (qe::Pseudopotential& pseudo : pseudos.of_species) {
     if (pseudo.augmentation.empty()) pseudo.projectors.clear();
+    for (const qe::RadialProjector& projector : pseudo.projectors) has_f_channels_ |= projector.l >= 3;
   }
   atoms_.emplace(ctx, run, std::move(pseudos));
   const std::vector<double> overlap = atoms_->overlap_matrices();
@@ -88,6 +89,9 @@ AugmentationResult Augmentation::result(const std::vector<State>& states, const 
     }
     if (!result.caveat.empty())
       result.warning = result.caveat + ", so the density differs somewhat from its own";
+    if (result.caveat.empty() && has_f_channels_) {
+      result.caveat = "with f projectors, QE's own charge can be a few 1e-12 from the formulas";
+    }
     return result;
   }
   long double electrons = 0;

@@ -47,6 +47,7 @@ class Augmentation {
   std::vector<std::string> files_;
   std::vector<std::string> unread_;
   std::string fingerprint_;
+  bool has_f_channels_ = false;
   std::optional<PseudoAtoms> atoms_;
   std::optional<Projections> projections_;
   double norm_error_ = 0;  // the largest |<psi|S|psi> - 1|
