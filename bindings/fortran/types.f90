@@ -22,6 +22,8 @@ module psikern_f_types
     PSIKERN_KERNEL_POTENTIAL = 5, PSIKERN_KERNEL_COMPLEX_POTENTIAL = 6, PSIKERN_KERNEL_SPINOR_POTENTIAL = 7, &
     PSIKERN_KERNEL_EXCHANGE = 8, PSIKERN_KERNEL_GAMMA_EXCHANGE = 9, PSIKERN_KERNEL_SPINOR_EXCHANGE = 10
   integer, parameter, public :: PSIKERN_PATH_PRUNED = 1, PSIKERN_PATH_UNPRUNED = 2, PSIKERN_PATH_GENERAL = 3
+  integer, parameter, public :: PSIKERN_MAX_DEGREE = 8
+  integer, parameter, public :: PSIKERN_INTERPOLATION_CUBIC = 0, PSIKERN_INTERPOLATION_SPLINE = 1
 
   type, bind(c), public :: psikern_device
     integer(c_int32_t) :: type = PSIKERN_DEVICE_CPU
@@ -52,6 +54,14 @@ module psikern_f_types
   end type
 
   type, public :: psikern_symmetry
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  type, public :: psikern_atoms
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  type, public :: psikern_augmentation
     type(c_ptr) :: handle = c_null_ptr
   end type
 end module

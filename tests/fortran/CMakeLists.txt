@@ -25,8 +25,8 @@ foreach(header IN LISTS headers)
 endforeach()
 configure_file(names_test.f90.in names_test.f90 @ONLY)
 
-set(sources main.f90 support.f90 arrays_test.f90 bands_test.f90 context_test.f90 exchange_test.f90
-            fields_test.f90 planewave_test.f90 refusal_test.f90 symmetry_test.f90 vector_test.f90
+set(sources main.f90 support.f90 arrays_test.f90 atoms_test.f90 bands_test.f90 context_test.f90
+            exchange_test.f90 fields_test.f90 planewave_test.f90 refusal_test.f90 symmetry_test.f90 vector_test.f90
             ${CMAKE_CURRENT_BINARY_DIR}/names_test.f90)
 add_executable(test_fortran ${sources})
 target_link_libraries(test_fortran PRIVATE psikern::fortran)

@@ -2,6 +2,7 @@
 ! `stop` makes a mistake without `stat`, which must end the program.
 program main
   use arrays_test
+  use atoms_test
   use bands_test
   use context_test
   use exchange_test
@@ -65,6 +66,8 @@ program main
   call test_single_transforms()
   call test_cells()
   call test_exchange()
+  call test_radial_tables()
+  call test_atoms()
   call test_refused_arguments()
   call test_restated_messages()
 

@@ -71,8 +71,33 @@ def check_plans(plans, put=np.array, get=np.array):
     assert (out == tile().conj().transpose(2, 0, 1)).all()
 
 
+def make_atoms(device):
+    """What tests/data/pickles/format-1-atoms.pickle holds, for the CPU."""
+    positions, miller = [[0.25, 0, 0], [0, 0, 0]], [[0, 0, 0], [1, 0, 0]]
+    atoms = psikern.Atoms(positions, [1, 0], [1, 2], miller, k=(0.5, 0, 0), by_species=True, device=device)
+    tables = np.zeros((2, 1, 3, 5))
+    tables[1, 0, 1, 4] = 64
+    labels, options = [[0, 0, 0], [0, 0, 0], [1, 0, 0]], {"signs": [1, 1, -1], "interpolation": "spline"}
+    return {
+        "atoms": atoms,
+        "gamma_atoms": psikern.Atoms(positions, [0, 0], [1], miller, gamma=True, device=device),
+        "augmentation": psikern.Augmentation(atoms, np.pi * np.eye(3), labels, tables, 2, **options),
+    }
+
+
+def check_atoms(plans, put=np.array, get=np.array):
+    phases = np.exp(-0.5j * np.pi * np.array([0.5, 1.5]))
+    forms, psi = put(np.array([[1.0, 1], [2, 0], [0, 3]])), put(np.ones(2, complex))
+    np.testing.assert_allclose(get(psikern.project(plans["atoms"], forms, psi)), [2, *([2, 3] / phases)])
+    np.testing.assert_allclose(get(psikern.project(plans["gamma_atoms"], forms[:1], psi)), [1, 3])
+    # At the first two half steps, the spline through (0, 0, 0, 0, 64) is (-1, 1), and the cubic is zero.
+    rho = put(np.zeros(2, complex))
+    psikern.accumulate_augmentation(plans["augmentation"], put(np.ones((2, 2, 2))), rho, alpha=2 * np.pi)
+    np.testing.assert_allclose(get(rho), [1, -1] * phases)
+
+
 def test_every_kind_of_plan(backend, duplicate):
-    originals = make_plans(backend.device)
+    originals = make_plans(backend.device) | make_atoms(backend.device)
     assert {type(plan) for plan in originals.values()} == {
         value for value in vars(psikern).values() if hasattr(value, "_plan")
     }
@@ -81,6 +106,7 @@ def test_every_kind_of_plan(backend, duplicate):
     assert pickle.dumps(plans["grid"]) == pickle.dumps(originals["grid"])
     del originals
     check_plans(plans, backend.writer.put, backend.writer.get)
+    check_atoms(plans, backend.writer.put, backend.writer.get)
 
 
 @pytest.mark.parametrize("first_axis_fastest", [False, True])
@@ -104,11 +130,17 @@ def test_the_pickles_of_every_release_open(sample):
     check_plans(plans)
 
 
+def test_the_pickles_of_atoms_open():
+    plans = pickle.loads((SAMPLES / "format-1-atoms.pickle").read_bytes())
+    assert plans["augmentation"].atoms is plans["atoms"]
+    check_atoms(plans)
+
+
 def test_a_pickle_names_only_what_is_kept():
-    data = pickle.dumps(make_plans("cpu"), protocol=3)
+    data = pickle.dumps(make_plans("cpu") | make_atoms("cpu"), protocol=3)
     names = {argument for code, argument, _ in pickletools.genops(data) if code.name == "GLOBAL"}
-    plans = {f"psikern {name}" for name in ("Grid", "Sphere", "IndexMap", "Symmetry", "Permutation")}
-    assert names == {"psikern._pickling restore", *plans}
+    plans = "Grid", "Sphere", "IndexMap", "Symmetry", "Permutation", "Atoms", "Augmentation"
+    assert names == {"psikern._pickling restore", *(f"psikern {name}" for name in plans)}
 
 
 def test_a_later_format_is_refused():
@@ -124,6 +156,12 @@ def test_an_object_keeps_its_spheres_on_its_grid(deep):
     assert a.grid is b.grid is grid
     result = psikern.apply_potential(a, np.full(grid.shape, 2.0), np.ones((1, 3), complex), out_sphere=b)
     np.testing.assert_allclose(result, [[2]], atol=1e-14)
+
+
+@pytest.mark.parametrize("deep", [copy.deepcopy, pickled])
+def test_an_object_keeps_its_augmentation_on_its_atoms(deep):
+    plans = deep(make_atoms("cpu"))
+    assert plans["augmentation"].atoms is plans["atoms"]
 
 
 def test_a_table_that_changes_later_does_not_reach_the_pickle():

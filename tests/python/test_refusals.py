@@ -22,6 +22,10 @@ elsewhere = psikern.Sphere(psikern.Grid((4, 4, 4)), [[0, 0, 0], [1, 0, 0]])
 half = psikern.Sphere(grid, [[0, 0, 0], [1, 0, 0]], gamma=True)
 out, pairs, fields = np.ones((3, 2), complex), np.ones((3, 3, 2), complex), np.ones((3, 64), complex)
 both, weighted = (sphere, psi, sphere, psi), (sphere, psi, short)
+listed = [[0, 0, 0]], [0], [2], [[0, 0, 0], [1, 0, 0]]
+atoms, real_atoms = psikern.Atoms(*listed), psikern.Atoms(*listed, gamma=True)
+labels, tables, block = [[0, 0, 0], [0, 1, -1]], np.ones((1, 3, 1, 8)), np.ones((1, 2, 2))
+augmentation = psikern.Augmentation(atoms, identity, labels, tables, 1)
 
 # A call, and how its message goes on after the function's name.
 TYPE_ERRORS = {
@@ -81,6 +85,25 @@ TYPE_ERRORS = {
     "to_pair_densities(*both, None)": "pair_sphere is of type NoneType",
     "apply_pair_potentials(sphere, pairs, sphere, psi, short, grid)": "sphere is of type Grid",
     "apply_pair_potentials(sphere, None, sphere, psi, short, None)": "pairs cannot be used",
+    "spherical_harmonics(1.0, wide)": "degree is 1.0, expected an integer",
+    "spherical_harmonics(1, [[0, 0, 1]])": "vectors cannot be used: it is of type list",
+    "bessel_transform(0, x, x, x, 1, None)": "points is None, expected an integer",
+    "interpolate(x, 1j, x)": "step is 1j, expected a real number",
+    "interpolate(x, 1, 0.5)": "q cannot be used: it is of type float",
+    "form_factors(0, x, 1, wide, out=matrix[:1])": "out has type float64, expected complex64 or complex128",
+    "Atoms([[0, 0, 0]], [0.0], [1], [])": "species has type float64",
+    "Augmentation(sphere, identity, labels, tables, 1)": "atoms is of type Sphere, expected psikern.Atoms",
+    "Augmentation(atoms, identity, labels, tables + 0j, 1)": "tables has type complex128",
+    "Augmentation(atoms, identity, labels, tables, None)": "step is not a number",
+    "structure_factors(atoms, like=complex)": "like is of type type",
+    "project(sphere, matrix, psi)": "atoms is of type Sphere, expected psikern.Atoms",
+    "project(atoms, matrix.astype('f4'), psi)": "forms has type float32",
+    "project(real_atoms, matrix, psi, out=out)": "out has type complex128, expected float32 or float64",
+    "expand(atoms, matrix, psi.real)": "projections has type float64",
+    "expand(real_atoms, matrix, matrix, alpha=1j)": "alpha has the imaginary part 1, but these are gamma",
+    "apply_overlap(real_atoms, matrix, block + 0j, psi, out=out)": "matrices has type complex128",
+    "accumulate_augmentation(atoms, block, out[0])": "augmentation is of type Atoms",
+    "integrate_augmentation(augmentation, None)": "v cannot be used",
 }
 VALUE_ERRORS = {
     "scale(frozen, 2)": "the output x is read-only",
@@ -160,6 +183,31 @@ VALUE_ERRORS = {
     "apply_mutual_exchange(*weighted * 2, field, beta=1, out_a=out)": "beta is 1, but there is no out_b",
     "to_pair_densities(*both, sphere, out=pairs[1:])": "out has extent 2 on axis 0, expected 3",
     "apply_pair_potentials(sphere, pairs[:, 1:], sphere, psi, short, sphere)": "pairs has extent 2 on axis 1",
+    "spherical_harmonics(9, wide)": "degree is 9, expected 0 to 8",
+    "spherical_harmonics(1, wide, out=matrix[:1])": "out has extent 1 on axis 0, expected 4",
+    "spherical_harmonics(1, matrix)": "vectors has extent 2 on axis 1, expected 3",
+    "bessel_transform(2**32, x, x, x, 1, 4)": "degree is 4294967296, expected 0 to 8",
+    "bessel_transform(0, x, x, x, 1, -1)": "points is -1, expected 0 or more",
+    "bessel_transform(0, x, x, x, 1, 3, out=y)": "out has extent 4 on axis 0, expected 3 (points)",
+    "interpolate(x, 0, x, out=y)": "step is 0, expected a positive number",
+    "interpolate(x, 1, x, out=short)": "out has extent 3 on axis 0, expected 4",
+    "form_factors(0, x, 1, wide, interpolation=1)": "interpolation is 1, expected one of 'cubic', 'spline'",
+    "Atoms([[0, 0, 0]], [1], [4], [])": "species[0] is 1, but channels has 1 species, counted from 0",
+    "Atoms([[0, np.nan, 0]], [0], [4], [])": "positions[0, 1] is nan",
+    "Atoms(*listed, k=[0, 0.5, 0], gamma=True)": "k[1] is 0.5, but gamma atoms need k = 0",
+    "Augmentation(atoms, identity, [[0, 0, 0], [0, 1, 2]], tables, 1)": "labels[1, 2] is 2, expected m",
+    "Augmentation(atoms, identity, labels, tables, 1, signs=[1, 0])": "signs[1] is 0, expected 1 or -1",
+    "Augmentation(atoms, identity, labels, tables[:, :2], 1)": "tables has extent 2 on axis 1",
+    "Augmentation(atoms, identity, labels, tables, 0.5)": "tables ends at 3.5 on axis 3",
+    "structure_factors(atoms, out=out)": "out has extent 3 on axis 0, expected 1",
+    "project(atoms, wide, psi, out=out)": "forms has extent 3 on axis 1, expected 2",
+    "project(atoms, matrix, psi, out=psi)": "out overlaps psi",
+    "expand(atoms, matrix, psi, beta=1)": "beta is 1, but there is no out",
+    "apply_atom_matrices(atoms, block[:, :1, :1], psi, out=out)": "matrices has extent 1 on axis 1",
+    "accumulate_density_matrices(atoms, psi, y, block)": "weights has extent 4 on axis 0, expected 3",
+    "apply_nonlocal(atoms, matrix, np.ones((4, 1, 2, 2)), psi)": "matrices has shape (4, 1, 2, 2), which is",
+    "accumulate_augmentation(augmentation, block, out)": "matrices has rank 3",
+    "integrate_augmentation(augmentation, psi, out=block[None])": "out has extent 1 on axis 0, expected 3",
     "Symmetry(identity, [-identity], [[0, 0, 0]], [])": "the operations do not form a group",
     "symmetrize(None, psi, spin_basis='z')": "spin_basis is 'z', expected one of 'pauli', 'up_down'",
     "set_num_threads(0)": "threads is 0",
@@ -172,7 +220,9 @@ def test_refusal(call):
     kind, messages = (TypeError, TYPE_ERRORS) if call in TYPE_ERRORS else (ValueError, VALUE_ERRORS)
     with pytest.raises(kind, match="^" + re.escape(f"{call.partition('(')[0]}: {messages[call]}")):
         eval(f"psikern.{call}")
-    assert all((array == 1).all() for array in (y, short, matrix, wide, psi, field, out, pairs, fields))
+    assert all(
+        (array == 1).all() for array in (y, short, matrix, wide, psi, field, out, pairs, fields, block)
+    )
 
 
 @pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.0.0", reason="NumPy 1 has no such arrays")

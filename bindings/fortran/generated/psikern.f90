@@ -9,6 +9,7 @@ module psikern
   use psikern_f_context
   use psikern_f_memory
   use psikern_f_types
+  use psikern_f_atoms
   use psikern_f_bands
   use psikern_f_blas
   use psikern_f_density

@@ -25,6 +25,10 @@ class Arguments {
   void take(const psikern_index_map*& value) {
     value = static_cast<const psikern_index_map*>(plan("IndexMap"));
   }
+  void take(const psikern_atoms*& value) { value = static_cast<const psikern_atoms*>(plan("Atoms")); }
+  void take(const psikern_augmentation*& value) {
+    value = static_cast<const psikern_augmentation*>(plan("Augmentation"));
+  }
 
   // Values that return to the host have no argument in Python.
   void take(double*& value) { value = &reals_[real_count_++]; }

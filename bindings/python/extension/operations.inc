@@ -38,6 +38,32 @@ void add_operations() {
   add("apply_pair_potentials", "apply_pair_potentials", psikern_apply_pair_potentials,
       {"pair_sphere", "pairs", {"source_sphere", Parameter::optional}, "phi", "weights", "alpha", "beta",
        {"sphere", Parameter::optional}, {"out", Parameter::written}});
+  add("spherical_harmonics", "spherical_harmonics", psikern_spherical_harmonics,
+      {"vectors", {"out", Parameter::written}});
+  add("bessel_transform", "bessel_transform", psikern_bessel_transform,
+      {"degree", "radii", "weights", "functions", "step", {"out", Parameter::written}});
+  add("interpolate", "interpolate", psikern_interpolate,
+      {"tables", "step", "interpolation", "q", {"out", Parameter::written}});
+  add("form_factors", "form_factors", psikern_form_factors,
+      {"degree", "tables", "step", "interpolation", "wavevectors", "alpha", {"out", Parameter::written}});
+  add("structure_factors", "structure_factors", psikern_structure_factors,
+      {"atoms", {"out", Parameter::written}});
+  add("project", "project", psikern_project,
+      {"atoms", "forms", "psi", "alpha", "beta", {"out", Parameter::written}});
+  add("expand", "expand", psikern_expand,
+      {"atoms", "forms", "projections", "alpha", "beta", {"out", Parameter::written}});
+  add("apply_atom_matrices", "apply_atom_matrices", psikern_apply_atom_matrices,
+      {"atoms", "matrices", "projections", "alpha", "beta", {"out", Parameter::written}});
+  add("accumulate_density_matrices", "accumulate_density_matrices", psikern_accumulate_density_matrices,
+      {"atoms", "projections", "weights", {"matrices", Parameter::written}});
+  add("apply_nonlocal", "apply_nonlocal", psikern_apply_nonlocal,
+      {"atoms", "forms", "matrices", "psi", "alpha", "beta", {"out", Parameter::written}});
+  add("apply_overlap", "apply_overlap", psikern_apply_overlap,
+      {"atoms", "forms", "matrices", "psi", "alpha", "beta", {"out", Parameter::written}});
+  add("accumulate_augmentation", "accumulate_augmentation", psikern_accumulate_augmentation,
+      {"augmentation", "matrices", "alpha", {"rho", Parameter::written}});
+  add("integrate_augmentation", "integrate_augmentation", psikern_integrate_augmentation,
+      {"augmentation", "v", "alpha", "beta", {"out", Parameter::written}});
   add("accumulate_grid_density", "accumulate_grid_density", psikern_accumulate_grid_density,
       {"psi", {"weights", Parameter::optional}, "factor", {"rho", Parameter::written}});
   add("accumulate_grid_off_diagonal", "accumulate_grid_off_diagonal", psikern_accumulate_grid_off_diagonal,

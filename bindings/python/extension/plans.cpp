@@ -156,6 +156,33 @@ nb::object create_symmetry(int32_t device, nb::handle cell, nb::handle rotations
   return to_capsule(make_plan(call, psikern_symmetry_destroy, create), "Symmetry");
 }
 
+nb::object create_atoms(int32_t device, nb::handle positions, nb::handle species, nb::handle channels,
+                        nb::handle miller, nb::handle k, bool gamma, bool by_species) {
+  Call call = call_on("Atoms", device);
+  const psikern_array given[] = {table(positions), table(species), table(channels), table(miller)};
+  const double* point = reals(k);
+  const psikern_atoms_options options = {sizeof options, gamma, by_species};
+  const auto create = [&](auto context, auto atoms) {
+    return psikern_atoms_create(context, &given[0], &given[1], 0, &given[2], &given[3], point, &options,
+                                atoms);
+  };
+  return to_capsule(make_plan(call, psikern_atoms_destroy, create), "Atoms");
+}
+
+nb::object create_augmentation(nb::handle atoms, nb::handle cell, nb::handle labels, nb::handle signs,
+                               nb::handle tables, nb::handle step, int32_t interpolation) {
+  Call call("Augmentation");
+  const auto* plan = static_cast<const psikern_atoms*>(call.plan(atoms, "atoms", "Atoms")->handle.get());
+  const double* vectors = reals(cell);
+  const psikern_array given[] = {table(labels), table(signs), table(tables)};
+  const double spacing = call.real(step, "step");
+  const auto create = [&](auto, auto augmentation) {
+    return psikern_augmentation_create(plan, vectors, &given[0], 0, &given[1], &given[2], spacing,
+                                       interpolation, augmentation);
+  };
+  return to_capsule(make_plan(call, psikern_augmentation_destroy, create), "Augmentation");
+}
+
 struct Axes {
   Axes(const Call& call, const nb::tuple& given) : count(static_cast<int32_t>(given.size())) {
     if (count > PSIKERN_MAX_RANK)
@@ -300,6 +327,8 @@ void bind_plans(nb::module_& module) {
   module.def("list_plane_waves", list_plane_waves, any, any, any, any, any, any);
   module.def("create_index_map", create_index_map, any, any, any);
   module.def("create_symmetry", create_symmetry);
+  module.def("create_atoms", create_atoms);
+  module.def("create_augmentation", create_augmentation, any, any, any, any, any, any, any);
   module.def("create_permutation", create_permutation, any, any, any, any);
   module.def("permutation_layouts", permutation_layouts);
   module.def("permute", permute, any, any, any, any, any);

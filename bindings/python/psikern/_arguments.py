@@ -74,6 +74,13 @@ def host_table(
     return given.astype(dtype)
 
 
+def real_table(function: str, name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
+    table = host_table(function, name, values, np.float64)
+    if table.shape != shape:
+        raise ValueError(f"{function}: {name} has shape {table.shape}, expected {shape}")
+    return np.ascontiguousarray(table)
+
+
 def require_out(function: str, beta: complex, name: str = "out") -> None:
     """For a call that was given no output."""
     if beta != 0:

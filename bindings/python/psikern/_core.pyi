@@ -38,6 +38,27 @@ def create_symmetry(
     miller: object,
     /,
 ) -> object: ...
+def create_atoms(
+    device: int,
+    positions: object,
+    species: object,
+    channels: object,
+    miller: object,
+    k: object,
+    gamma: bool,
+    by_species: bool,
+    /,
+) -> object: ...
+def create_augmentation(
+    atoms: object,
+    cell: object,
+    labels: object,
+    signs: object,
+    tables: object,
+    step: object,
+    interpolation: int,
+    /,
+) -> object: ...
 def prepare(plan: object, is_sphere: bool, kernel: int, /) -> int: ...
 def good_extent(at_least: object, /) -> int: ...
 def good_box(cell: object, cutoff: object, ratio: object, /) -> tuple[int, int, int]: ...

@@ -303,6 +303,14 @@ def new_array(like: Any, shape: Sequence[int] | None = None, retype: Retype | No
     return framework.empty_like(like, dtype) if shape is None else framework.empty(like, shape, dtype)
 
 
+def new_zeros(like: Any, shape: Sequence[int], retype: Retype | None) -> Any:
+    """As `new_array`, for a call that leaves some elements alone."""
+    result = new_array(like, shape, retype)
+    if frameworks[type(result)].has_views:  # JAX's new arrays are zero already
+        result[...] = 0
+    return result
+
+
 def new_reversed_field(like: Any, shape: Sequence[int], retype: Retype | None) -> Any:
     """As `new_array`, with the last three axes in the opposite order in memory where there are views."""
     if not frameworks[type(_unwrapped(like))].has_views:

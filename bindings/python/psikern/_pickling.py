@@ -103,8 +103,8 @@ def _copy(plan: P) -> P:
 def _deepcopy(plan: P, memo: dict[int, object]) -> P:
     twin = memo[id(plan)] = _copy(plan)
     attributes, slots = _added_state(plan)
-    if hasattr(plan, "_grid"):
-        slots["_grid"] = plan._grid  # so that a copied sphere and a copied grid still belong together
+    # So that a copied plan and a copy of the one that it was made from still belong together.
+    slots |= {name: getattr(plan, name) for name in ("_grid", "_atoms") if hasattr(plan, name)}
     for name, value in {**attributes, **slots}.items():
         object.__setattr__(twin, name, copy.deepcopy(value, memo))
     return twin

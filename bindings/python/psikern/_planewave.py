@@ -9,7 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from psikern import _core
-from psikern._arguments import as_tuple, choice, cuda_index, device_name, dtype_name, host_table, require_out
+from psikern._arguments import (
+    as_tuple,
+    choice,
+    cuda_index,
+    device_name,
+    dtype_name,
+    host_table,
+    real_table,
+    require_out,
+)
 from psikern._core import run
 from psikern._frameworks import A, Array, Retype, new_array, new_reversed_field, shape_of
 from psikern._pickling import copyable, narrowed
@@ -236,13 +245,6 @@ def good_extent(at_least: int) -> int:
     return _core.good_extent(at_least)
 
 
-def _real_table(function: str, name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
-    table = host_table(function, name, values, np.float64)
-    if table.shape != shape:
-        raise ValueError(f"{function}: {name} has shape {table.shape}, expected {shape}")
-    return np.ascontiguousarray(table)
-
-
 def good_box(cell: ArrayLike, cutoff: float, *, ratio: float = 4.0) -> tuple[int, int, int]:
     """The smallest good extents that give every G with ``|G|**2 / 2 <= ratio * cutoff`` a slot of its own.
 
@@ -251,7 +253,7 @@ def good_box(cell: ArrayLike, cutoff: float, *, ratio: float = 4.0) -> tuple[int
         cutoff: that of the bands, in Hartree.
         ratio: 4 holds the product of two bands without aliasing.
     """
-    return _core.good_box(_real_table("good_box", "cell", cell, (3, 3)), cutoff, ratio)
+    return _core.good_box(real_table("good_box", "cell", cell, (3, 3)), cutoff, ratio)
 
 
 def list_plane_waves(
@@ -265,8 +267,8 @@ def list_plane_waves(
         k: in units of the reciprocal lattice vectors.
         gamma: k is zero, and of G and -G the one is listed whose first nonzero index is positive.
     """
-    vectors = _real_table("list_plane_waves", "cell", cell, (3, 3))
-    point = _real_table("list_plane_waves", "k", k, (3,))
+    vectors = real_table("list_plane_waves", "cell", cell, (3, 3))
+    point = real_table("list_plane_waves", "k", k, (3,))
     npw = _core.list_plane_waves(vectors, point, cutoff, bool(gamma), None, None)
     miller, wavevectors = np.empty((npw, 3), np.int64), np.empty((npw, 3))
     _core.list_plane_waves(vectors, point, cutoff, bool(gamma), miller, wavevectors)
