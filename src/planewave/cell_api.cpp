@@ -45,7 +45,7 @@ class Ball {
       const double reach = std::sqrt(radius_squared_ * dot(a[i], a[i])) / two_pi;
       if (!(std::abs(k[i]) < max_extent)) refuse(piece::entry("k", i), " is ", k[i]);
       points *= 2 * reach + 1;
-      if (!(2 * reach < max_extent && points < 0x1p31))
+      if (!std::isfinite(reach) || 2 * reach >= max_extent || points >= 0x1p31)
         refuse(piece::name("cutoff"), " is so high that no grid could hold the plane waves of this cell");
       first_[i] = std::lround(std::floor(-k[i] - reach));
       last_[i] = std::lround(std::ceil(-k[i] + reach));

@@ -33,7 +33,7 @@ struct Pairs {
   template <class Real>
   PSK_FN PairWeights<Real> weights(Index target, Index source) const {
     if (triangular && target < sources.first_band(source)) return {};
-    const bool both = mutual && !(triangular && target < sources.first_band(source + 1));
+    const bool both = mutual && (!triangular || target >= sources.first_band(source + 1));
     return {sources.weight<Real>(source), both ? targets.band_weight<Real>(target) : 0};
   }
 };
