@@ -19,6 +19,8 @@ Residence residence_of(const void* /*pointer*/) { return {MemoryKind::pageable, 
 CurrentDevice::CurrentDevice(int /*device*/) : previous_(nullptr) { absent(); }
 // Never reached. Clang would call the members unused.
 CurrentDevice::~CurrentDevice() { (void)previous_, (void)restore_; }
+OwnStream::OwnStream() : stream_(nullptr) { absent(); }
+OwnStream::~OwnStream() {}  // NOLINT(modernize-use-equals-default): as for NamedRange
 NamedRange::NamedRange(const char* /*name*/) { absent(); }
 NamedRange::~NamedRange() {}  // NOLINT(modernize-use-equals-default): it is not trivial in other builds
 void require_healthy() { absent(); }
