@@ -1,5 +1,6 @@
 #include "atoms/plan.hpp"
 
+#include <algorithm>
 #include <climits>
 
 #include "atoms/special.hpp"
@@ -13,7 +14,8 @@ std::vector<Index> counts_of(const Array& channels) {
   std::vector<Index> counts(channels.extent[0]);
   for (Index s = 0; s < channels.extent[0]; ++s) {
     counts[s] = channels.integer_at(s * channels.stride[0]);
-    if (counts[s] < 0 || counts[s] > INT_MAX) refuse(piece::element(channels.name, {s}), " is ", counts[s]);
+    if (counts[s] < 0 || counts[s] > INT_MAX)
+      refuse(piece::element(channels.name, {s}), " is ", counts[s], ", expected 0 to ", INT_MAX);
   }
   return counts;
 }
@@ -31,6 +33,26 @@ std::vector<std::vector<int>> members_of(const Array& species, int base, Index k
     members[s - base].push_back(a);
   }
   return members;
+}
+
+// Refuses a list that holds some G twice, or with -G. Returns where G = 0 is, or -1.
+Index origin_of_half(const Array& miller) {
+  std::vector<std::pair<Index, Index>> keys(miller.extent[0]);
+  for (Index g = 0; g < miller.extent[0]; ++g) {
+    Index key = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      key = key * 2 * miller_limit + miller.integer_at(g * miller.stride[0] + axis * miller.stride[1]);
+    keys[g] = {magnitude(key), g};
+  }
+  std::sort(keys.begin(), keys.end());
+  const auto twice = std::adjacent_find(keys.begin(), keys.end(),
+                                        [](const auto& a, const auto& b) { return a.first == b.first; });
+  if (twice != keys.end()) {
+    refuse("in ", miller, ", ", piece::row(miller.name, twice[0].second), " and ",
+           piece::row(miller.name, twice[1].second),
+           " are equal or opposite, but gamma atoms take one of each pair G, -G");
+  }
+  return !keys.empty() && keys[0].first == 0 ? keys[0].second : -1;
 }
 
 // exp(-2 pi i h x), with the whole turns taken out before any rounding.
@@ -102,7 +124,8 @@ void Plan::take_waves(const Array& miller, const std::array<double, 3>& k) {
   const Index count = miller.extent[0];
   steps_.resize(count);
   for (int axis = 0; axis < 3; ++axis) {
-    if (!(std::abs(k[axis]) < miller_limit)) refuse(piece::entry("k", axis), " is ", k[axis]);
+    if (!(std::abs(k[axis]) < miller_limit))
+      refuse(piece::entry("k", axis), " is ", k[axis], ", expected a fractional coordinate");
     if (gamma_ && k[axis] != 0)
       refuse(piece::entry("k", axis), " is ", k[axis], ", but gamma atoms need k = 0");
     const auto index = [&](Index g) {
@@ -122,15 +145,7 @@ void Plan::take_waves(const Array& miller, const std::array<double, 3>& k) {
     first_wave_[axis] = static_cast<double>(lowest) + k[axis];
     range_[axis] = static_cast<int>(highest - lowest + 1);
   }
-  for (Index g = 0; gamma_ && g < count; ++g) {
-    bool zero = true;
-    for (int axis = 0; axis < 3; ++axis) zero = zero && first_wave_[axis] + steps_[g].along[axis] == 0;
-    if (!zero) continue;
-    if (origin_ >= 0)
-      refuse(piece::row(miller.name, origin_), " and ", piece::row(miller.name, g), " of ", miller,
-             " are both G = 0");
-    origin_ = g;
-  }
+  if (gamma_) origin_ = origin_of_half(miller);
   steps_at_ = bundle_.add(steps_);
 }
 
@@ -143,7 +158,9 @@ void Plan::tabulate_phases(const Array& positions) {
     for (const int place : places) {
       for (int axis = 0; axis < 3; ++axis) {
         const double x = positions.as<double>()[place * positions.stride[0] + axis * positions.stride[1]];
-        if (!(std::abs(x) < 0x1p30)) refuse(piece::element(positions.name, {place, axis}), " is ", x);
+        if (!(std::abs(x) < 0x1p30))
+          refuse(piece::element(positions.name, {place, axis}), " is ", x,
+                 ", expected a fractional coordinate");
         for (int step = 0; step < range_[axis]; ++step)
           tables[0].push_back(phase_of(first_wave_[axis] + step, x));
       }

@@ -19,7 +19,8 @@ std::vector<Wide> combined(Wide alpha, std::vector<Wide> x, Wide beta, const std
 
 // T is the type of the bands, and P that of their projections.
 template <class T, class P>
-void check_both_ways(Index bands, Index spins, Index atoms, Index waves) {
+void check_both_ways(Index bands, Index spins, Index atoms, Index waves,
+                     const std::vector<Layout>& layouts = {std::begin(all_layouts), std::end(all_layouts)}) {
   Random random(bands);
   psikern::atoms_options options;
   options.gamma = !is_complex<P>;
@@ -41,7 +42,7 @@ void check_both_ways(Index bands, Index spins, Index atoms, Index waves) {
   for (const Index limit : {0, 600000}) {
     psikern::context ctx = make_context({limit});
     const psikern::atoms plan = crystal.plan(ctx);
-    for (const Layout layout : all_layouts) {
+    for (const Layout layout : layouts) {
       SCOPED_TRACE(testing::Message()
                    << bands << " bands, limit " << limit << ", layout " << static_cast<int>(layout));
       Placed<T> f(ctx, {crystal.forms_count, waves}, forms, layout);
@@ -77,7 +78,7 @@ TEST(Projectors, AddUpOverRanksThatShareThePlaneWaves) {
   psikern::atoms_options options;
   options.gamma = true;
   Crystal whole(random, {4, 8}, 5, 90, options);
-  std::replace(whole.miller.begin(), whole.miller.end(), 0, 1);
+  for (Index g = 0; g < 90; ++g) whole.miller[3 * g] = static_cast<int>(g) + 1;
   std::fill_n(whole.miller.begin() + 150, 3, 0);
   const std::vector<Wide> forms = random.values<Wide>(whole.forms_count * 90),
                           psi = random.values<Wide>(Index{2} * 90);

@@ -14,9 +14,11 @@ TEST(Harmonics, FollowTheStatedConvention) {
   Placed<double> vectors(ctx, {3, 3}, {2, 3, 6, 0, 0, 0, 0, 0, -5});
   Placed<double> harmonics(ctx, {9, 3}, std::vector(27, nan<double>()));
   psikern::spherical_harmonics(ctx, vectors, harmonics);
-  const double s = std::sqrt(1 / (4 * half_turn)), p = s * std::sqrt(3), d = s * std::sqrt(15), e = s * std::sqrt(5);
-  const std::vector<double> expected = {s, s, s, p * 3 / 7, 0, 0, p * 6 / 7, 0, -p, p * 2 / 7, 0, 0,
-      d * 6 / 49, 0, 0, d * 18 / 49, 0, 0, e * 59 / 98, 0, e, d * 12 / 49, 0, 0, d * -5 / 98, 0, 0};
+  const double s = std::sqrt(1 / (4 * half_turn)), p = s * std::sqrt(3), d = s * std::sqrt(15),
+               e = s * std::sqrt(5);
+  const std::vector<double> expected = {s,           s, s, p * 3 / 7,   0, 0, p * 6 / 7,   0, -p,
+                                        p * 2 / 7,   0, 0, d * 6 / 49,  0, 0, d * 18 / 49, 0, 0,
+                                        e * 59 / 98, 0, e, d * 12 / 49, 0, 0, d * -5 / 98, 0, 0};
   EXPECT_TRUE(close(harmonics.read(), expected, 1e-15));
 }
 
@@ -32,14 +34,17 @@ TEST(RadialTables, GiveTheTransformOfAGaussianAtEveryDegree) {
   q[0] = 0;
   q[1] = step * (points - 1);
   for (int l = 0; l <= PSIKERN_MAX_DEGREE; ++l) {
-    const auto exact = [&](double x) { return std::sqrt(half_turn) * std::pow(x / 2, l) * std::exp(-x * x / 4) / 4; };
+    const auto exact = [&](double x) {
+      return std::sqrt(half_turn) * std::pow(x / 2, l) * std::exp(-x * x / 4) / 4;
+    };
     std::vector<double> f(mesh), on_mesh(points), between(wanted);
     for (Index i = 0; i < mesh; ++i) f[i] = std::pow(r[i], l + 2) * std::exp(-r[i] * r[i]);
     for (Index j = 0; j < points; ++j) on_mesh[j] = exact(step * static_cast<double>(j));
     std::transform(q.begin(), q.end(), between.begin(), exact);
     Placed<double> table(ctx, points, on_mesh);
     psikern::fill(ctx, table, nan<double>());
-    psikern::bessel_transform(ctx, l, Placed<double>(ctx, mesh, r), Placed<double>(ctx, mesh, std::vector(mesh, spacing)),
+    psikern::bessel_transform(ctx, l, Placed<double>(ctx, mesh, r),
+                              Placed<double>(ctx, mesh, std::vector(mesh, spacing)),
                               Placed<double>(ctx, mesh, f), step, table);
     EXPECT_TRUE(close(table.read(), on_mesh, 1e-14)) << "l = " << l;
     for (const interpolation kind : {interpolation::cubic, interpolation::spline}) {
@@ -60,7 +65,8 @@ TEST(RadialTables, AreExactForACubicAndNanOutside) {
     const std::vector<double> q = {0, 0.2, 0.7, end - 0.1, end, end + 1e-9, -1e-9, nan<double>(), 1e300};
     for (const interpolation kind : {interpolation::cubic, interpolation::spline}) {
       Placed<double> values(ctx, q.size(), q);
-      psikern::interpolate(ctx, Placed<double>(ctx, points, table), 0.5, Placed<double>(ctx, q.size(), q), values, kind);
+      psikern::interpolate(ctx, Placed<double>(ctx, points, table), 0.5, Placed<double>(ctx, q.size(), q),
+                           values, kind);
       const std::vector<double> found = values.read();
       for (int i = 0; i < 5; ++i) EXPECT_NEAR(found[i], cubic(q[i]), 1e-14 * (1 + std::abs(cubic(q[i]))));
       for (int i = 5; i < 9; ++i) EXPECT_TRUE(std::isnan(found[i])) << q[i];

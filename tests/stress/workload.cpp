@@ -45,7 +45,11 @@ psikern::atoms atoms_in(context& ctx) {
 psikern::augmentation augmentation_of(const psikern::atoms& atoms) {
   const int labels[] = {0, 0, 0, 1, 1, -1, 1, 1, 0, 1, 1, 1};
   const std::vector<double> tables = test::Random(0).values<double>(45);
-  return {atoms, {6, 0, 0, 0, 6, 0, 0, 0, 6}, view(labels, {channels, 3}), view(tables.data(), {1, 3, 3, 5}), 0.5};
+  return {atoms,
+          {6, 0, 0, 0, 6, 0, 0, 0, 6},
+          view(labels, {channels, 3}),
+          view(tables.data(), {1, 3, 3, 5}),
+          0.5};
 }
 
 view<const Wide> bands_at(const Wide* in) { return {in, {bands, waves}}; }
@@ -89,25 +93,29 @@ void kinetic_potential(context& ctx, const Plans& plans, const Wide* in, Wide* o
 
 template <Index Bands>
 void overlap(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
-  psikern::apply_overlap(ctx, plans.atoms, view<const Wide>(in, {channels, waves}), reals(in, {3, channels, channels}),
-                         view<const Wide>(in, {Bands, waves}), view<Wide>(out, {Bands, waves}), {1.0, 2.0});
+  psikern::apply_overlap(ctx, plans.atoms, view<const Wide>(in, {channels, waves}),
+                         reals(in, {3, channels, channels}), view<const Wide>(in, {Bands, waves}),
+                         view<Wide>(out, {Bands, waves}), {1.0, 2.0});
 }
 
 void atom_densities(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
-  psikern::accumulate_density_matrices(ctx, plans.atoms, view<const Wide>(in, {bands, 3 * channels}), reals(in, bands),
-                                       view<Wide>(out, {3, channels, channels}));
+  psikern::accumulate_density_matrices(ctx, plans.atoms, view<const Wide>(in, {bands, 3 * channels}),
+                                       reals(in, bands), view<Wide>(out, {3, channels, channels}));
 }
 
 void splines(context& ctx, const Plans& /*plans*/, const Wide* in, Wide* out) {
-  psikern::form_factors(ctx, 1, reals(in, 9), 0.25, reals(in, {waves, 3}), view<Wide>(out, {3, waves}), 1.0, psikern::interpolation::spline);
+  psikern::form_factors(ctx, 1, reals(in, 9), 0.25, reals(in, {waves, 3}), view<Wide>(out, {3, waves}), 1.0,
+                        psikern::interpolation::spline);
 }
 
 void augmentation(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
-  psikern::accumulate_augmentation(ctx, plans.augmentation, reals(in, {3, channels, channels}), view<Wide>(out, waves));
+  psikern::accumulate_augmentation(ctx, plans.augmentation, reals(in, {3, channels, channels}),
+                                   view<Wide>(out, waves));
 }
 
 void augmentation_integrals(context& ctx, const Plans& plans, const Wide* in, Wide* out) {
-  psikern::integrate_augmentation(ctx, plans.augmentation, view<const Wide>(in, waves), view<Wide>(out, {3, channels, channels}), {1.0, 2.0});
+  psikern::integrate_augmentation(ctx, plans.augmentation, view<const Wide>(in, waves),
+                                  view<Wide>(out, {3, channels, channels}), {1.0, 2.0});
 }
 
 Index offset_of(const Step* step) {

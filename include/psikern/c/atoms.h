@@ -74,7 +74,7 @@ PSIKERN_API psikern_status psikern_form_factors(psikern_context* context, int32_
 /* ---- Plans: immutable, and shareable between threads and streams ---- */
 
 /* Atoms, as one list of plane waves sees them: that of a k-point or of a density, or the part of it that one
- * rank holds. It needs no grid, and costs about as much to make as to read its lists. */
+ * rank holds. It needs no grid. Make a new one when the atoms move. */
 typedef struct psikern_atoms psikern_atoms;
 
 /* Set `size` to the size of the struct; zero in any other field means its default. */
@@ -82,7 +82,8 @@ typedef struct psikern_atoms_options {
   uint32_t size;
   /* Nonzero for bands and projectors that are real in real space. k is zero, and the list holds either one of
    * each pair G, -G. A sum over G is then twice the real part of the sum over the list, with G = 0 counted
-   * once if the list has it. The imaginary part of a band at G = 0 is ignored. */
+   * once if the list has it. The imaginary part of a band at G = 0 must be finite, and does not enter the
+   * sum. */
   int32_t gamma;
   /* Nonzero if projections hold all atoms of the first species, then all of the second, and so on, as in
    * Quantum ESPRESSO. Matrices stay in the order of the positions. */
@@ -155,8 +156,8 @@ PSIKERN_API psikern_status psikern_apply_nonlocal(psikern_context* context, cons
                                                   const psikern_array* psi, psikern_scalar alpha,
                                                   psikern_scalar beta, const psikern_array* out);
 
-/* out = beta out + alpha S psi, with S = 1 + sum_aij |f_ai> matrices(a, i, j) <f_aj|. The rest is as above.
- */
+/* out = beta out + alpha S psi, with S = 1 + sum_aij |f_ai> matrices(a, i, j) <f_aj|. The rest is as for
+ * psikern_apply_nonlocal. */
 PSIKERN_API psikern_status psikern_apply_overlap(psikern_context* context, const psikern_atoms* atoms,
                                                  const psikern_array* forms, const psikern_array* matrices,
                                                  const psikern_array* psi, psikern_scalar alpha,
@@ -176,11 +177,12 @@ typedef struct psikern_augmentation psikern_augmentation;
 
 /* `cell` holds the lattice vectors a1, a2, a3 one after the other, in Bohr. All arrays are on the host.
  *   labels  (channel, 3) int32 or int64, in the order of forms: each channel's n, l and m. n counts the
- * radial functions of its species from `base`, which is 0 or 1. l is at most PSIKERN_MAX_DEGREE / 2 signs
- * (channel) int32 or int64: Y_i is this, 1 or -1, times the Y_lm of psikern_spherical_harmonics. NULL: all
- * are 1. Quantum ESPRESSO has (-1)^m, in the order m = 0, 1, -1, 2, -2, ... tables  (species, L, pair, point)
- * real, with pair(n, n') = n (n + 1) / 2 + n' for n' <= n, both from 0. Only those are read that some pair of
- * channels needs, and one of zeros costs nothing later. They must reach the longest k + G */
+ *           radial functions of its species from `base`, which is 0 or 1. l is at most 4
+ *   signs   (channel) int32 or int64: Y_i is this, 1 or -1, times the Y_lm of psikern_spherical_harmonics.
+ *           NULL: all are 1. Quantum ESPRESSO has (-1)^m, in the order m = 0, 1, -1, 2, -2, ...
+ *   tables  (species, L, pair, point) real, with pair(n, n') = n (n + 1) / 2 + n' for n' <= n, both from 0.
+ *           Only those are read that some pair of channels needs, and one of zeros costs nothing later.
+ *           They must reach the longest k + G */
 PSIKERN_API psikern_status psikern_augmentation_create(const psikern_atoms* atoms, const double cell[9],
                                                        const psikern_array* labels, int32_t base,
                                                        const psikern_array* signs,
@@ -201,8 +203,8 @@ PSIKERN_API psikern_status psikern_accumulate_augmentation(psikern_context* cont
 
 /* matrices(c, a, i, j) = beta matrices(c, a, i, j) + alpha sum_G conj(Q(a, i, j, G)) v(c, G): the adjoint.
  * Real matrices receive the real part. For the coefficients v of a potential, alpha = 4 pi gives the
- * integrals of V(r) Q_ij(r - tau_a); so a v that is 1 at G = 0, and 0 elsewhere, gives those of the overlap.
- */
+ * integrals of V(r) Q_ij(r - tau_a); so a v that is 1 at G = 0, and 0 elsewhere, gives the matrices of
+ * the overlap. */
 PSIKERN_API psikern_status psikern_integrate_augmentation(psikern_context* context,
                                                           const psikern_augmentation* augmentation,
                                                           const psikern_array* v, psikern_scalar alpha,
