@@ -217,6 +217,7 @@ Augmentation::Augmentation(const Context& context, std::shared_ptr<const Plan> a
   for (Index j = 0; j < mesh.coefficients(); ++j) {
     for (const std::vector<double>& curve : found.curves) coefficients.push_back(curve[j]);
   }
+  coefficients.resize(coefficients.size() + most_multipole_lanes);
   const Channels channels(atoms_->members(), found.counts, true, bundle_);
   const Index degrees_at = bundle_.add(found.degrees);
   const Index coefficients_at = bundle_.add(coefficients);

@@ -1,7 +1,7 @@
 // The C interface of augmentation.
 #include "atoms/augmentation.hpp"
 #include "atoms/operands.hpp"
-#include "atoms/transfer.hpp"
+#include "atoms/panels.hpp"
 
 using namespace psk;
 using namespace psk::atoms;
@@ -77,6 +77,18 @@ class Augmenter {
     return transfer;
   }
 
+  void write_forms(const Transfer<R>& block) const {
+    const WriteMultipoles<R> write = {plan_.multipoles(), block.phases.steps, reinterpret_cast<R*>(forms_),
+                                      pitch_};
+    if (context_.on_gpu()) return each_item(context_, write, block.waves);
+    const int parts =
+        cpu::parts_for(context_.threads(), block.waves * plan_.layout().forms * Index{sizeof(double)});
+    cpu::parallel(parts, [&](int part) {
+      const cpu::Range waves = cpu::share(block.waves, parts, part, share_granule);
+      cpu::with_isa(context_.isa(), [&](auto isa) { write_multipoles<decltype(isa)::value>(write, waves); });
+    });
+  }
+
   void run_blocks(const Transfer<R>& batch) const {
     if (plan_.layout().projectors == 0) return;
     // An empty list has a block too, which clears the integrals.
@@ -84,9 +96,7 @@ class Augmenter {
       Transfer<R> block = batch.with_waves(first, block_);
       block.forms = {forms_, real_of(field_.dtype), false, {pitch_, 1}};
       if (first > 0) block.by.beta = {1, 0};
-      const WriteMultipoles<R> write = {plan_.multipoles(), block.phases.steps, reinterpret_cast<R*>(forms_),
-                                        pitch_};
-      each_item(context_, write, block.waves, plan_.layout().forms);
+      write_forms(block);
       run(context_, block, workspace_);
     }
   }

@@ -65,6 +65,12 @@ struct WriteMultipoles {
   }
 };
 
+// The same on the CPU. It reads coefficients and writes forms in whole vectors, which have at most this many
+// lanes.
+constexpr int most_multipole_lanes = 8;
+template <cpu::Isa Set, class R>
+void write_multipoles(const WriteMultipoles<R>& job, cpu::Range waves);
+
 // The coefficients of the multipoles from the matrices. An item is a component, an atom and a multipole.
 template <class R>
 struct ToMultipoles {

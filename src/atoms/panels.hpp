@@ -15,6 +15,8 @@ PSK_FN constexpr Index run_bytes(Direction direction) {
 // One cache line more, so that the rows fall on different sets.
 PSK_FN constexpr Index pitch_bytes(Direction direction) { return run_bytes(direction) + memory_alignment; }
 
+// Threads share the plane waves in whole tiles of the widest kernel.
+constexpr Index share_granule = 64;
 // Pairs of an atom and a band that share each load of a form.
 constexpr int most_pairs = 4;
 // With more bands than this in a panel, it would leave the L2 cache of some processors.

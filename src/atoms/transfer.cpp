@@ -36,10 +36,9 @@ class Division {
         });
       }
       cpu::parallel(parts_, [&](int part) {
-        constexpr Index granule = 64;  // whole tiles
         Share<R> share = {{0, rows}, {0, batch.waves}, dense, workspace.data + part * thread_bytes()};
         if (by_rows()) share.rows = cpu::share(rows, parts_, part);
-        if (!by_rows()) share.waves = cpu::share(batch.waves, parts_, part, granule);
+        if (!by_rows()) share.waves = cpu::share(batch.waves, parts_, part, share_granule);
         if (slices() > 1) share.dense += part * rows * projectors;
         if (share.rows.begin == share.rows.end) return;
         cpu::with_isa(context.isa(), [&](auto isa) { run_panels<decltype(isa)::value>(batch, share); });
