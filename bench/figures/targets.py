@@ -52,6 +52,21 @@ def exchange_targets(results: Results, mean: float, worst: float) -> Iterator[Li
         yield faster("Kinetic operators, against three plain calls", results.select("kinetic"), None, 1)
 
 
+def projector_targets(results: Results) -> Iterator[Line]:
+    if not results.has("projectors"):
+        return
+    for call in ("project", "expand"):
+        shares = [
+            row.seconds / row.baselines["stored"] for row in results.select("projectors", call, "x 128$")
+        ]
+        reached = f"{geometric_mean(shares):.2f} ({at_most(max(shares), 1.15, 2)})"
+        yield f"`{call}`, 128 bands: time over that with stored projectors", "(1.15)", reached
+        yield faster(f"`{call}`, up to 4 bands", results.select("projectors", call, "x [1-4]$"), None, 1)
+        gains = [row.baselines["built"] / row.seconds for row in results.select("projectors", call)]
+        reached = f"{geometric_mean(gains):.2f} ({at_least(min(gains), 1, 2)})"
+        yield f"`{call}`, against building the projectors: speed-up", "(1)", reached
+
+
 def grid_densities(results: Results) -> list[Row]:
     return results.select("density", "(?!one band).*")
 
@@ -65,6 +80,7 @@ def gpu_targets(gpu: Results) -> Iterator[Line]:
         )
     yield from gamma_cost(gpu)
     yield from exchange_targets(gpu, 2.3, 1.7)
+    yield from projector_targets(gpu)
     yield near_copy("Density from bands on a grid", grid_densities(gpu), None, 90)
     yield near_copy("Elementwise operations", gpu.select("vector", "elementwise"), None, 90)
     yield near_copy("Band-wise maps", gpu.select("vector", "band-map"), None, 90)
@@ -96,6 +112,7 @@ def cpu_targets(cpu: Results) -> Iterator[Line]:
     yield faster("Fused potential", cpu.select("planewave", "potential"), 2, 1.5)
     yield from gamma_cost(cpu)
     yield from exchange_targets(cpu, 2, 1.4)
+    yield from projector_targets(cpu)
     if cpu.has("transforms"):
         yield faster(
             "Transforms on a density's sphere", cpu.select("transforms", ".*density sphere"), None, 1

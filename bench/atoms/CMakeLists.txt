@@ -1,0 +1,1 @@
+psikern_bench_sources(augmentation.cpp projectors.cpp GPU baseline.cu)
