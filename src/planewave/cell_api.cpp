@@ -15,6 +15,8 @@ using Vector = std::array<double, 3>;
 using Miller = std::array<Index, 3>;
 
 constexpr double two_pi = 6.283185307179586476925;
+// Squared lengths that differ by less are one shell, which the cut-off must not split.
+constexpr double rounding = 1e-13;
 
 double dot(const Vector& a, const Vector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 Vector cross(const Vector& a, const Vector& b) {
@@ -29,7 +31,8 @@ void require_positive(double value, const char* name) {
 // The plane waves with |k + G|^2 / 2 <= cutoff.
 class Ball {
  public:
-  Ball(const double* cell, const Vector& k, double cutoff) : k_(k), radius_squared_(2 * cutoff) {
+  Ball(const double* cell, const Vector& k, double cutoff)
+      : k_(k), radius_squared_(2 * cutoff * (1 + rounding)) {
     dereference(cell, "cell");
     std::array<Vector, 3> a = {};
     for (int i = 0; i < 9; ++i) a[i / 3][i % 3] = cell[i];
@@ -74,6 +77,16 @@ class Ball {
     }
   }
 
+  // Of a ball that holds G = 0. The planes are searched from the outside.
+  Index largest_index(int axis) const {
+    Ball plane = *this;
+    for (bool found = false; !found; --plane.last_[axis]) {
+      plane.first_[axis] = plane.last_[axis];
+      plane.for_each([&](const Miller& /*h*/, double /*squared*/) { found = true; });
+    }
+    return plane.first_[axis];
+  }
+
  private:
   Vector k_;
   double radius_squared_;
@@ -81,7 +94,7 @@ class Ball {
   Miller first_ = {}, last_ = {};
 };
 
-// Lengths that differ by rounding alone are one shell, within which the order is that of the indices.
+// Within a shell the order is that of the indices.
 std::vector<std::pair<double, Miller>> sorted_waves(const Ball& ball, bool gamma) {
   std::vector<std::pair<double, Miller>> waves;
   ball.for_each([&](const Miller& h, double squared) {
@@ -89,7 +102,7 @@ std::vector<std::pair<double, Miller>> sorted_waves(const Ball& ball, bool gamma
   });
   std::sort(waves.begin(), waves.end());
   for (std::size_t i = 1; i < waves.size(); ++i) {
-    if (waves[i].first - waves[i - 1].first <= 1e-13 * waves[i].first) waves[i].first = waves[i - 1].first;
+    if (waves[i].first - waves[i - 1].first <= rounding * waves[i].first) waves[i].first = waves[i - 1].first;
   }
   std::sort(waves.begin(), waves.end());
   return waves;
@@ -134,11 +147,8 @@ psikern_status psikern_good_box(const double cell[9], double cutoff, double rati
     require_positive(cutoff, "cutoff");
     require_positive(ratio, "ratio");
     dereference(extents, "extents");
-    Miller largest = {};
-    Ball(cell, {}, ratio * cutoff).for_each([&](const Miller& h, double /*squared*/) {
-      for (int axis = 0; axis < 3; ++axis) largest[axis] = larger(largest[axis], h[axis]);
-    });
-    for (int axis = 0; axis < 3; ++axis) extents[axis] = good_extent(2 * largest[axis] + 1);
+    const Ball ball(cell, {}, ratio * cutoff);
+    for (int axis = 0; axis < 3; ++axis) extents[axis] = good_extent(2 * ball.largest_index(axis) + 1);
   });
 }
 

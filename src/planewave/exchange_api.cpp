@@ -19,6 +19,7 @@ class Arguments {
 
   // Without a sphere they are fields.
   BandSet bands(const psikern_sphere* sphere, const char* sphere_name, const Array& array) {
+    if (sphere == nullptr) require_axis_of_bands(array);
     const BandSet set =
         sphere == nullptr
             ? fields(array, with_band_and_spin(checked_field(array, box_, 1, 2), 3))
@@ -97,6 +98,15 @@ class Arguments {
   const Box& box() const { return box_; }
 
  private:
+  void require_axis_of_bands(const Array& fields) const {
+    const auto spans = [&](int axis) { return fields.extent[axis] >= box_.caller_extent(axis); };
+    const bool one_box =
+        fields.rank == 3 && fields.extent[2] != box_.padded_points() && spans(0) && spans(1) && spans(2);
+    if (fields.rank == 1 || one_box)
+      refuse(Fault::shape, fields, " has the shape ", piece::shape(fields),
+             ", but fields need an axis of bands, even for one band");
+  }
+
   static void require_real_operands(const Exchange& exchange, const BandSet& result, psikern_scalar alpha,
                                     psikern_scalar beta) {
     const char* const why =

@@ -63,8 +63,8 @@ Sites sites_of(const Box& box, const Array& list, bool gamma, MillerOf miller_of
                        list.rank == 2 ? piece::row(list.name, row) : piece::entry(list.name, row), " ",
                        tuple_text(3, miller_of(row).data()));
   };
-  refuse("in ", list, ", ", text_of(clash[0]), " and ", text_of(clash[1]),
-         " fall in the same slot of the grid");
+  refuse(list.rank == 2 ? Message::of("in ", list, ", ") : Message(), text_of(clash[0]), " and ",
+         text_of(clash[1]), " fall in the same slot of the grid");
 }
 
 }  // namespace

@@ -73,6 +73,14 @@ TEST(CpuLists, RiseInLengthAndThenInMillerIndex) {
             (std::vector{0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 1, 0}));
 }
 
+// The shell |G|^2 = 27 / s^2 of this cell lies on the cut-off.
+TEST(CpuLists, KeepAShellOnTheCutOffWhole) {
+  for (const double s : {1.0, 2.3, 3.0, 7.3}) {
+    const double a = M_PI * s;
+    EXPECT_EQ(psikern::list_plane_waves({0, a, a, a, 0, a, a, a, 0}, {}, 13.5 / (s * s)).count, 169) << s;
+  }
+}
+
 TEST(CpuLists, FollowAKFarFromTheOrigin) {
   const psikern::plane_waves list = psikern::list_plane_waves(oblong, {100, -7, 0.25}, 0.02);
   EXPECT_EQ(list.miller, (std::vector{-100, 7, 0, -100, 7, -1}));

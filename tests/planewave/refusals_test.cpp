@@ -98,6 +98,7 @@ TEST_F(Refusals, OfTheOtherFormsNameTheArgument) {
     psikern::accumulate_exchange(ctx, sphere, psi, sources, values, weights, v, sums);
   };
   EXPECT_BLAMED("field", accumulate(source_sphere, phi, one_fewer(fields)));
+  EXPECT_TRUE(refused("need an axis of bands", [&] { accumulate(psikern::on_grid, v, fields); }));
   EXPECT_BLAMED("field", accumulate(source_sphere, phi, one_fewer(fields, 3)));
   EXPECT_BLAMED("field", accumulate(psikern::on_grid, fields, fields));
 

@@ -35,7 +35,8 @@ typedef struct psikern_grid_options {
   int32_t miller_bound[3];    /* the largest |h| to specialise for; by default n / 4 + 1 */
   int32_t never_compile;      /* on a GPU, take the general path */
   /* For double-precision arrays: transform in single precision. Sums over bands stay in double precision,
-   * and results are good to a few times 1e-7 of their norm. */
+   * and results are good to a few times 1e-7 of their norm. Bands, weights and fields must
+   * lie within the range of single precision. */
   int32_t single_transforms;
   int32_t padded_extents[3]; /* of the box in which the caller keeps a field; by default the extents */
 } psikern_grid_options;
