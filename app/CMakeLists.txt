@@ -4,10 +4,12 @@ psikern_skip_unless("the psikern command" CLI11_FOUND nlohmann_json_FOUND psiker
 
 # All that psikern and psikern-mpi share.
 add_library(psikern_app STATIC
-  cli/options.cpp cli/program.cpp
-  density/augmentation.cpp density/band_stream.cpp density/band_sum.cpp density/builder.cpp density/charge.cpp
-  density/command.cpp density/projections.cpp density/selection.cpp density/spectrum.cpp density/sphere.cpp
+  cli/options.cpp cli/program.cpp cli/setup.cpp
+  density/augmentation.cpp density/band_stream.cpp density/band_sum.cpp density/builder.cpp density/caveats.cpp
+  density/charge.cpp density/command.cpp density/number_list.cpp density/planar_average.cpp density/projections.cpp
+  density/selection.cpp density/spectrum.cpp density/sphere.cpp
   info/command.cpp
+  orbitals/command.cpp orbitals/orbital.cpp
   output/atomic_file.cpp output/cube.cpp output/formats.cpp output/npy.cpp output/removal_on_signal.cpp
   output/xsf.cpp
   report/json_report.cpp report/message.cpp report/progress_bar.cpp report/text_report.cpp)

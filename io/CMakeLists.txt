@@ -5,9 +5,9 @@ psikern_skip_unless("the reader of Quantum ESPRESSO's files" fmt_FOUND HDF5_FOUN
 
 # It is not installed, and needs nothing of the library.
 add_library(psikern_qe STATIC
-  common/text.cpp qe/data_files.cpp qe/element.cpp qe/hdf5_file.cpp qe/operations.cpp qe/plot_file.cpp
-  qe/pseudopotential.cpp qe/record_file.cpp qe/run.cpp qe/species.cpp qe/storage.cpp qe/upf.cpp
-  qe/upf_version1.cpp qe/upf_version2.cpp)
+  common/text.cpp qe/data_files.cpp qe/element.cpp qe/hdf5_file.cpp qe/history.cpp qe/levels.cpp
+  qe/operations.cpp qe/periodic_table.cpp qe/plot_file.cpp qe/pseudopotential.cpp qe/record_file.cpp qe/run.cpp
+  qe/save_folder.cpp qe/species.cpp qe/storage.cpp qe/upf.cpp qe/upf_version1.cpp qe/upf_version2.cpp)
 target_include_directories(psikern_qe PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(psikern_qe PUBLIC fmt::fmt-header-only PRIVATE HDF5::HDF5 pugixml::pugixml Threads::Threads)
 psikern_warnings(psikern_qe)

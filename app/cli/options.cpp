@@ -12,22 +12,21 @@ namespace {
 // Well above any machine's cores, and low enough for the system to start.
 constexpr int most_threads = 4096;
 
+// Beyond this a picture gets no smoother.
+constexpr int most_refinement = 16;
+
 constexpr const char* examples = R"(Examples:
-  The density, compared with the one that pw.x stored:
+  What a run holds, and what to beware of:
+    psikern info out/si.save
+  The density from the wavefunctions, compared with QE's own; or QE's own:
     psikern density out/si.save -o si.cube --check
-  An ultrasoft or PAW run whose save folder lacks the pseudopotentials:
-    psikern density out/cu.save --pseudo-dir pseudo -o cu.cube
+    psikern density out/si.save --stored -o si.cube
   The magnetisation:
     psikern density out/fe.save --component mz -o mz.xsf
-  What three bands add to the spin-up density:
-    psikern density out/fe.save --bands 3-5 --spin up -o bands.cube
-  The empty states up to 2 eV above the Fermi level:
-    psikern density out/fe.save --energy-window 0 2 --no-occupations -o empty.cube
-  |psi|^2 of one state, normalised to 1:
-    psikern density out/si.save --kpoints 1 --bands 4 \
-        --no-occupations --no-k-weights --no-symmetrize -o state.cube
-  All components, on four ranks, with a report for a script:
-    mpirun -n 4 psikern-mpi density out/fe.save -o fe.npy --json
+  The empty states up to 5 eV above the Fermi level:
+    psikern density out/water.save --empty --energy-window 0 5 -o empty.cube
+  The frontier orbitals with their signs, on a finer grid:
+    psikern orbitals out/water.save --bands homo..lumo --refine 2 -o water.cube
 
 Exit status: 0 success, 1 bad input, device or output, 2 wrong arguments, 3 --check failed.)";
 
@@ -36,21 +35,13 @@ void add_json_flag(CLI::App& command) {
   command.add_flag("--json", "Print the report, or the error, as one JSON object")->disable_flag_override();
 }
 
-void add_selection(CLI::App& density, DensityOptions& options) {
-  density.option_defaults()->group("States (a state must meet every condition given)");
-  const auto add_list = [&](const char* names, std::optional<std::string>& list, const char* help) {
-    density.add_option(names, list, help)->type_name("LIST")->join(',');
-  };
-  add_list("--bands", options.bands, "Bands, counted from 1 as in QE: 4, or 3-5,8, or 5- for all from 5 on");
-  add_list("--kpoints,--k-points", options.k_points, "Stored k-points, counted from 1, in the same form");
-  density
-      .add_option_function<std::string>(
-          "--spin", [&](const std::string& name) { options.spin = name == "up" || name == "1" ? 0 : 1; },
-          "One spin channel of a magnetic run; 1 is up and 2 is down")
-      ->check(CLI::IsMember({"up", "down", "1", "2"}));
-  density
-      .add_option("--energy-window", options.energy_window,
-                  "Eigenvalues in eV from the Fermi level, ends included: -2 0.5, or -inf 0")
+void add_save(CLI::App& command, DensityOptions& options, bool required) {
+  command.add_option("SAVE_DIR", options.save, "The PREFIX.save folder that pw.x wrote, or its XML")
+      ->required(required);
+}
+
+CLI::Option* add_window(CLI::App& command, const char* name, DensityOptions& options, const char* help) {
+  return command.add_option(name, options.window, help)
       ->option_text("MIN MAX")
       ->type_name("(MIN MAX)")
       ->check(CLI::Number.description(""))  // an empty word would count as 0
@@ -58,80 +49,170 @@ void add_selection(CLI::App& density, DensityOptions& options) {
       ->expected(1)
       ->allow_extra_args(false)
       ->delimiter(',');
+}
 
+void add_selection(CLI::App& command, DensityOptions& options, const char* spin_help) {
+  command.option_defaults()->group("States (a state must meet every condition given)");
+  const auto add_list = [&](const char* names, std::optional<std::string>& list, const char* help) {
+    command.add_option(names, list, help)->type_name("LIST")->join(',');
+  };
+  add_list("--bands", options.bands, "From 1 as in QE: 4, 3-5,8 or 5-; or by name: homo, homo-2..lumo+1");
+  add_list("--kpoints,--k-points", options.k_points, "Stored k-points, counted from 1");
+  command
+      .add_option_function<std::string>(
+          "--spin", [&](const std::string& name) { options.spin = name == "up" || name == "1" ? 0 : 1; },
+          spin_help)
+      ->check(CLI::IsMember({"up", "down", "1", "2"}));
+  add_window(command, "--energy-window", options,
+             "In eV from the Fermi level, ends included: -2 0.5, or -inf 0")
+      ->excludes(add_window(command, "--absolute-window", options, "In eV as pw.x prints them"));
+  CLI::Option* const occupied = command.add_flag_callback(
+      "--occupied", [&] { options.occupied = true; }, "The occupied states alone");
+  command
+      .add_flag_callback(
+          "--empty", [&] { options.occupied = false; }, "The empty states alone")
+      ->option_text(" ")
+      ->excludes(occupied->option_text(" "));
+}
+
+void add_weights(CLI::App& density, DensityOptions& options) {
   density.option_defaults()->group("Weights (by default, k-point weight x occupation)");
   const auto add_switch = [&](const char* names, bool& value, const char* help) {
     density.add_flag_callback(
         names, [&value] { value = false; }, help);
   };
-  add_switch("--no-occupations", options.occupations, "Count every chosen band as full");
+  add_switch("--no-occupations", options.occupations,
+             "Count every chosen band as full, as names and --empty do");
   add_switch("--no-k-weights", options.k_weights, "Give every k-point the weight 1");
   add_switch("--no-symmetrize,--no-symmetrise", options.symmetrize,
              "Do not average over the crystal's operations");
+  add_switch("--no-augmentation", options.augmentation, "Leave out the ultrasoft or PAW augmentation charge");
 }
 
-void add_augmentation(CLI::App& density, DensityOptions& options) {
-  density.option_defaults()->group(
-      "Ultrasoft and PAW (the augmentation charge is added; for PAW that gives the smooth density, as from "
-      "pp.x)");
-  density
+// The options of the files that both commands write.
+void add_files(CLI::App& command, DensityOptions& options) {
+  command.add_option("--refine", options.refinement, "Interpolate to N times the points along each axis")
+      ->option_text("N")
+      ->check(CLI::Range(1, most_refinement));
+  add_json_flag(command);
+}
+
+void add_pseudo_dir(CLI::App& command, DensityOptions& options) {
+  command
       .add_option("--pseudo-dir", options.pseudo_dir,
                   "Look for the run's UPF files here, and then in the save folder")
       ->type_name("DIR");
-  density.add_flag_callback(
-      "--no-augmentation", [&options] { options.augmentation = false; },
-      "Give the band sum alone, and read no pseudopotential");
 }
 
 void add_result(CLI::App& density, DensityOptions& options) {
   density.option_defaults()->group("Result");
   CLI::Option* const output =
-      density
-          .add_option("-o,--output", options.output, "Write the density as FILE.cube, FILE.xsf or FILE.npy")
+      density.add_option("-o,--output", options.output, "Write FILE.cube, FILE.xsf or FILE.npy")
           ->type_name("FILE");
   density.add_option("--component", options.component, "What to write; by default n, and in .npy everything")
       ->check(CLI::IsMember({"n", "mx", "my", "mz"}))
       ->needs(output);
+  density.add_flag("--stored", options.stored, "Take the density that QE stored; needs no wavefunctions");
+  density.add_flag("--kinetic", options.kinetic, "Give the kinetic-energy density, in Ry/bohr^3");
   density.add_flag("--check", options.check, "Compare the whole density with the one that QE stored");
-  add_json_flag(density);
+  density
+      .add_option_function<int>(
+          "--planar-average", [&](int axis) { options.planar_axis = axis - 1; },
+          "A table along lattice vector 1, 2 or 3; -o FILE.dat saves it")
+      ->option_text("AXIS")
+      ->check(CLI::IsMember({1, 2, 3}));
+  add_files(density, options);
 }
 
-void add_computing(CLI::App& density, DensityOptions& options) {
-  density.option_defaults()->group("Computing");
-  density.add_option("--device", options.device, "Back end; auto takes a GPU where there is one")
+void add_computing(CLI::App& command, DensityOptions& options) {
+  command.option_defaults()->group("Computing");
+  add_pseudo_dir(command, options);
+  command.add_option("--device", options.device, "Back end; auto takes a GPU where there is one")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
       ->capture_default_str();
+  command.add_option("--threads", options.threads, "CPU threads of each process; by default one to a core")
+      ->option_text("N")
+      ->check(CLI::Range(1, most_threads));
+}
+
+CLI::App& add_density(CLI::App& program, DensityOptions& options) {
+  CLI::App& density =
+      *program.add_subcommand("density", "Write the density of a Quantum ESPRESSO (QE) run, or a part of it");
+  add_save(density, options, true);
+  add_result(density, options);
+  add_selection(density, options, "One spin channel of a magnetic run");
+  add_weights(density, options);
+  add_computing(density, options);
   density.add_option("--precision", options.precision, "Of the bands' transforms; the result is in double")
       ->check(CLI::IsMember({"double", "single"}))
       ->capture_default_str();
-  density.add_option("--threads", options.threads, "CPU threads of each process; by default one to a core")
-      ->option_text("N")
-      ->check(CLI::Range(1, most_threads));
   density
       .add_option("--block-bands", options.block_bands, "Bands to read at a time; by default about 32 MiB")
       ->option_text("N")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()));
+  return density;
+}
+
+CLI::App& add_orbitals(CLI::App& program, DensityOptions& options) {
+  CLI::App& orbitals =
+      *program.add_subcommand("orbitals", "Write chosen states with their signs, a file for each");
+  add_save(orbitals, options, true);
+  orbitals.option_defaults()->group("Result");
+  orbitals
+      .add_option("-o,--output", options.output,
+                  "NAME.cube, .xsf or .npy; the files are NAME_k1_b4.cube and so on")
+      ->type_name("FILE")
+      ->required();
+  orbitals
+      .add_option("--part", options.part,
+                  "By default real, and in .npy imag too; signed is sign(Re psi) |psi|^2")
+      ->check(CLI::IsMember({"real", "imag", "signed"}));
+  add_files(orbitals, options);
+  add_selection(orbitals, options, "One spin channel, or one component of spinors");
+  add_computing(orbitals, options);
+  return orbitals;
+}
+
+// CLI11's own exclusions would fill the help.
+void refuse_states_of_stored(const CLI::App& density) {
+  for (const char* name : {"--bands", "--kpoints", "--energy-window", "--absolute-window", "--occupied",
+                           "--empty", "--no-occupations", "--no-k-weights", "--no-symmetrize",
+                           "--no-augmentation", "--kinetic", "--check"}) {
+    if (density.count(name) == 0) continue;
+    throw Failure(
+        bad_usage,
+        std::string("--stored takes QE's whole density and reads no wavefunctions, so it excludes ") + name);
+  }
+}
+
+// What follows from several options together.
+void complete(const CLI::App& command, DensityOptions& options) {
+  if (options.stored) {
+    refuse_states_of_stored(command);
+    options.precision = "double";
+  }
+  options.absolute_window = command.count("--absolute-window") > 0;
+  // The LUMO at its own occupation would be nothing.
+  const bool has_names = options.bands && options.bands->find_first_of("hHlL") != std::string::npos;
+  if (has_names || !options.occupied.value_or(true)) options.occupations = false;
 }
 
 }  // namespace
 
 Request parse_command_line(const char* program_name, int argc, char** argv) {
-  CLI::App program("Electron densities from plane-wave wavefunctions, on a CPU or a GPU.", program_name);
+  CLI::App program("Electron densities and orbitals from plane-wave wavefunctions, on a CPU or a GPU.",
+                   program_name);
   program.set_version_flag("--version", psikern_version());
   program.require_subcommand(0, 1);
 
-  Request request;
-  CLI::App& density = *program.add_subcommand(
-      "density", "Build the density of a Quantum ESPRESSO (QE) run, or a part of it, from its wavefunctions");
-  density.add_option("SAVE_DIR", request.density.save, "The PREFIX.save folder that pw.x wrote, or its XML")
-      ->required();
-  add_selection(density, request.density);
-  add_augmentation(density, request.density);
-  add_result(density, request.density);
-  add_computing(density, request.density);
-  density.footer(examples);
+  program.footer(examples);
 
-  CLI::App& info = *program.add_subcommand("info", "Print the version, instruction set, threads and GPUs");
+  Request request;
+  const CLI::App& density = add_density(program, request.density);
+  const CLI::App& orbitals = add_orbitals(program, request.density);
+  CLI::App& info = *program.add_subcommand("info", "Describe a run; or, without one, this machine");
+  add_save(info, request.density, false);
+  add_pseudo_dir(info, request.density);
   add_json_flag(info);
 
   try {
@@ -145,10 +226,16 @@ Request parse_command_line(const char* program_name, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw Failure(bad_usage, std::string(error.what()) + " (see --help)");
   }
-  if (!density.parsed() && !info.parsed()) {
-    throw Failure(bad_usage, "name a command: density or info (see --help)");
+  if (info.parsed()) {
+    request.command = Request::Command::info;
+    request.names_run = info.count("SAVE_DIR") > 0;
+    return request;
   }
-  request.command = density.parsed() ? Request::Command::density : Request::Command::info;
+  if (!density.parsed() && !orbitals.parsed()) {
+    throw Failure(bad_usage, "name a command: density, orbitals or info (see --help)");
+  }
+  request.command = density.parsed() ? Request::Command::density : Request::Command::orbitals;
+  complete(density.parsed() ? density : orbitals, request.density);
   return request;
 }
 

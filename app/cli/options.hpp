@@ -8,14 +8,19 @@
 
 namespace app {
 
+// psikern orbitals and psikern info take some of these too.
 struct DensityOptions {
   std::string save;
+  bool stored = false;
+  bool kinetic = false;
 
-  // Lists such as "3-5,8", counted from 1.
+  // Lists such as "3-5,8" or "homo-2..lumo", counted from 1.
   std::optional<std::string> bands;
   std::optional<std::string> k_points;
-  std::optional<int> spin;            // 0 for up, 1 for down
-  std::vector<double> energy_window;  // empty, or its ends in eV from the Fermi level
+  std::optional<int> spin;       // 0 for up, 1 for down
+  std::vector<double> window;    // empty, or its ends in eV
+  bool absolute_window = false;  // otherwise they are from the energy zero
+  std::optional<bool> occupied;  // true for the occupied states alone, false for the empty ones
   bool occupations = true;
   bool k_weights = true;
   bool symmetrize = true;
@@ -25,6 +30,9 @@ struct DensityOptions {
 
   std::optional<std::string> output;
   std::optional<std::string> component;
+  std::optional<std::string> part;  // of an orbital
+  int refinement = 1;
+  std::optional<int> planar_axis;  // from 0
   bool check = false;
 
   std::string device = "auto";
@@ -36,11 +44,12 @@ struct DensityOptions {
 };
 
 struct Request {
-  enum class Command { help, density, info };
+  enum class Command { help, density, orbitals, info };
 
   Command command = Command::help;
   std::string help;  // or the version
   DensityOptions density;
+  bool names_run = false;  // psikern info has a SAVE_DIR
 };
 
 // Throws a Failure if the arguments are wrong.

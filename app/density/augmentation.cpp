@@ -24,7 +24,7 @@ std::string shortfall(double missing, double electrons) {
 
 Augmentation::Augmentation(const psikern::context& ctx, const qe::Run& run, const DensityOptions& options)
     : ctx_(ctx), run_(run), options_(options) {
-  if (!run.augmented || !options.augmentation) return;
+  if (!run.augmented || !options.augmentation || options.kinetic) return;
   qe::Pseudopotentials pseudos = qe::read_pseudopotentials(run, options.pseudo_dir);
   files_ = pseudos.files();
   unread_ = pseudos.unread;
@@ -74,6 +74,12 @@ std::function<void(Spectrum&)> Augmentation::charge() {
 AugmentationResult Augmentation::result(const std::vector<State>& states, const Density& band_sum) const {
   AugmentationResult result;
   if (!run_.augmented) return result;
+  if (options_.kinetic) {
+    result.warning =
+        "this run is ultrasoft or PAW, so the kinetic-energy density is that of the smooth bands alone, as "
+        "in QE";
+    return result;
+  }
   if (!matrices_.empty()) {
     result.added = true;
     result.files = files_;
@@ -83,9 +89,9 @@ AugmentationResult Augmentation::result(const std::vector<State>& states, const 
           "psikern does not",
           joined(run_.ions.approximations, ", "));
     } else if (norm_error_ > norm_tolerance) {
-      result.caveat =
-          text("the bands are normalised only to {:.0e} with {}: pw.x used another file{}", norm_error_,
-               joined(files_, ", "), run_.ions.moving ? ", or positions that the XML does not hold" : "");
+      result.caveat = text("the bands are normalised only to {:.0e} with {}: pw.x used another file{}",
+                           norm_error_, joined(files_, ", "),
+                           run_.history.moving() ? ", or positions that the XML does not hold" : "");
     }
     if (!result.caveat.empty())
       result.warning = result.caveat + ", so the density differs somewhat from its own";

@@ -13,8 +13,8 @@
 
 namespace app {
 
-// Every rank makes one, shows it each of its blocks, and calls finish(). For a norm-conserving run, and with
-// --no-augmentation, it reads no file and adds nothing.
+// Every rank makes one, shows it each of its blocks, and calls finish(). For a norm-conserving run, for the
+// kinetic-energy density and with --no-augmentation, it reads no file and adds nothing.
 class Augmentation {
  public:
   // Reads the pseudopotentials. The arguments must outlive it.
@@ -39,7 +39,7 @@ class Augmentation {
 
  private:
   // Whether pw.x's S can differ from that of the right files.
-  bool is_inexact() const { return run_.ions.moving || !run_.ions.approximations.empty(); }
+  bool is_inexact() const { return run_.history.moving() || !run_.ions.approximations.empty(); }
 
   const psikern::context& ctx_;
   const qe::Run& run_;

@@ -20,6 +20,14 @@ psikern::buffer<double> band_weights(psikern::context& ctx, const qe::Run& run,
   return {ctx, {states.size()}, weights};
 }
 
+psikern::buffer<double> wavevectors_of(psikern::context& ctx, const qe::Run& run,
+                                       const std::vector<Miller>& miller, const State& state) {
+  psikern::buffer<double> on_device(ctx, {miller.size(), 3});
+  const std::vector<Vector> list = run.wavevectors(miller, run.k_points[state.k_point].k);
+  on_device.upload(ctx, reinterpret_cast<const double*>(list.data()), on_device.size());
+  return on_device;
+}
+
 // psi(band, G), or psi(band, spin, G) for spinors.
 template <class Real>
 psikern::input bands_at(const Complex* storage, std::int64_t count, const qe::Run& run, const State& first) {
@@ -55,18 +63,25 @@ Density band_sum(psikern::context& ctx, const qe::Run& run, const std::vector<St
   psikern::buffer<Complex> bands_on_gpu(ctx, {ctx.is_cuda() ? stream.capacity() : 0});
 
   std::optional<psikern::sphere> sphere;
+  std::optional<psikern::buffer<double>> wavevectors;
   while (const Block* const block = stream.next()) {
+    const State& first = states[block->first];
     if (!block->miller.empty()) {
       sphere = plan_from<psikern::sphere>(block->file, grid, miller_view(block->miller),
                                           psikern::sphere_options{run.gamma_only});
+      if (options.kinetic) wavevectors = wavevectors_of(ctx, run, block->miller, first);
     }
     if (ctx.is_cuda()) bands_on_gpu.upload(ctx, block->storage.data(), block->filled);
     const Complex* const storage = ctx.is_cuda() ? bands_on_gpu.data() : block->storage.data();
-    const State& first = states[block->first];
     const psikern::input psi =
         (single ? bands_at<float> : bands_at<double>)(storage, block->count, run, first);
-    psikern::accumulate_density(ctx, *sphere, psi, weights.view().slice(0, block->first, block->count),
-                                rho.slice(0, first.spin, run.components() / run.spins));
+    const auto own_weights = weights.view().slice(0, block->first, block->count);
+    const auto channel = rho.slice(0, first.spin, run.components() / run.spins);
+    if (wavevectors) {
+      psikern::accumulate_kinetic_density(ctx, *sphere, psi, *wavevectors, own_weights, channel);
+    } else {
+      psikern::accumulate_density(ctx, *sphere, psi, own_weights, channel);
+    }
     after_block(*block, psi);
   }
   if (ctx.is_cuda()) sum_on_gpu.download(ctx, sum.values.data(), sum_on_gpu.size());

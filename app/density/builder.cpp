@@ -149,11 +149,16 @@ Density DensityBuilder::from_stored(const qe::StoredDensity& stored) {
   for (std::int64_t component = 0; component < spectrum.components(); ++component) {
     for (const Miller& h : stored.miller) {
       // The real part of a sum over the whole sphere has half of f(h) and half of conj(f(-h)) at h.
-      const double share = run_.gamma_only || h == Miller{} ? 1 : 0.5;
+      const double share = stored.gamma_only || h == Miller{} ? 1 : 0.5;
       spectrum.set(component, h, spectrum.at(component, h) + share * *value++);
     }
   }
   return spin_channel(std::move(spectrum).to_density(host_), spin_);
+}
+
+Density DensityBuilder::refined(Density density, const Box& box) {
+  if (box == density.box) return density;
+  return Spectrum(host_, std::move(density), box).to_density(host_);
 }
 
 double relative_error(const Density& density, const Density& reference) {

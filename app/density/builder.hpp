@@ -46,6 +46,9 @@ class DensityBuilder {
   // QE's own density, or the chosen channel of it.
   Density from_stored(const qe::StoredDensity& stored);
 
+  // The same Fourier series on a box that is no smaller.
+  Density refined(Density density, const Box& box);
+
  private:
   void truncate_and_symmetrize(Spectrum& spectrum);
 

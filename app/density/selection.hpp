@@ -8,7 +8,7 @@
 #include "cli/options.hpp"
 #include "density/builder.hpp"
 #include "io.hpp"
-#include "qe/run.hpp"
+#include "qe/levels.hpp"
 
 namespace app {
 
@@ -22,11 +22,21 @@ struct State {
   bool in_file_of(const State& other) const { return k_point == other.k_point && spin == other.spin; }
 };
 
+inline const char* spin_name(int spin) { return spin == 0 ? "up" : "down"; }
+
+struct Selection {
+  std::vector<State> states;
+  std::vector<std::string> warnings;
+};
+
 // The states that the options choose and whose weight is not zero, in the order of the files. Refuses a
-// choice that is out of range, meaningless for the run, or empty.
-std::vector<State> select_states(const qe::Run& run, const DensityOptions& options);
+// choice that is out of range, meaningless for the run, or empty. The stored density takes none.
+Selection select_states(const qe::Run& run, const qe::Levels& levels, const DensityOptions& options);
 
 BuildOptions build_options(const DensityOptions& options);
+
+// The options that choose states, as on a command line.
+std::string choice_options(const DensityOptions& options);
 
 // The options that make the result differ from the run's density, as on a command line. Empty if none does.
 std::string partial_options(const DensityOptions& options);

@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include "io.hpp"
-#include "output/elements.hpp"
 #include "output/formats.hpp"
 
 namespace app {
@@ -42,7 +41,7 @@ void write_cube(AtomicFile& file, const Crystal& crystal, const Field& field) {
     file.write(text("{:5}{}", points, columns(scaled(crystal.cell[axis], 1 / static_cast<double>(points)))));
   }
   for (const Atom& atom : crystal.atoms) {
-    const int number = atomic_number(atom.species);
+    const int number = atom.atomic_number;
     file.write(text("{:5}{:12.6f}{}", number, 1.0 * number, columns(wrapped(crystal, atom.position))));
   }
 

@@ -1,5 +1,7 @@
 #include "output/formats.hpp"
 
+#include <strings.h>
+
 #include "io.hpp"
 #include "report/message.hpp"
 
@@ -9,6 +11,8 @@ namespace {
 // Some viewers read a line into a buffer of 256 bytes.
 constexpr std::size_t longest_title = 200;
 
+}  // namespace
+
 std::string title_of(const std::string& source) {
   std::string title = "Written by psikern from " + printable(source);
   if (title.size() <= longest_title) return title;
@@ -17,29 +21,29 @@ std::string title_of(const std::string& source) {
   return title.erase(end) + "...";
 }
 
-std::string subtitle_of(const Density& density, std::int64_t component) {
-  if (component == 0) return "Electron density in electrons/bohr^3";
-  return text("Magnetisation m{} in Bohr magnetons/bohr^3",
-              density.components == 2 ? 'z' : "xyz"[component - 1]);
-}
-
-}  // namespace
-
-Output::Output(std::filesystem::path path) : path_(std::move(path)) {
-  if (path_.extension() == ".cube") writer_ = write_cube;
-  if (path_.extension() == ".xsf") writer_ = write_xsf;
-  if (path_.extension() == ".npy") writer_ = write_npy;
-  if (writer_ == nullptr) throw FileError(path_, "unknown format; the name must end in .xsf, .cube or .npy");
+Output::Output(std::filesystem::path path, bool may_be_table) : path_(std::move(path)) {
+  const auto ends_in = [&](const char* extension) {
+    return strcasecmp(path_.extension().c_str(), extension) == 0;
+  };
+  if (ends_in(".cube") || ends_in(".cub")) writer_ = write_cube;
+  if (ends_in(".xsf")) writer_ = write_xsf;
+  if (ends_in(".npy")) writer_ = write_npy;
+  if (writer_ == nullptr && !(may_be_table && (ends_in(".dat") || ends_in(".txt")))) {
+    throw FileError(path_, text("unknown format; the name must end in .xsf, .cube or .npy{}",
+                                may_be_table ? ", or for the table in .dat or .txt" : ""));
+  }
   const AtomicFile trial(path_);
 }
 
-void Output::write(const Crystal& crystal, const Density& density, std::optional<std::int64_t> component,
-                   const std::string& source) const {
-  const std::int64_t first = component.value_or(0);
+void Output::write(const Crystal& crystal, const Field& field) const {
   AtomicFile file(path_);
-  writer_(file, crystal,
-          {density.values.data() + first * point_count(density.box), component ? 1 : density.components,
-           density.box, title_of(source), subtitle_of(density, first)});
+  writer_(file, crystal, field);
+  file.commit();
+}
+
+void Output::write(const std::string& table) const {
+  AtomicFile file(path_);
+  file.write(table);
   file.commit();
 }
 

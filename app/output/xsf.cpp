@@ -1,5 +1,4 @@
 #include "io.hpp"
-#include "output/elements.hpp"
 #include "output/formats.hpp"
 
 namespace app {
@@ -18,7 +17,7 @@ void write_xsf(AtomicFile& file, const Crystal& crystal, const Field& field) {
   file.write(text("# {}\n# {}\nCRYSTAL\nPRIMVEC\n{}PRIMCOORD\n{} 1\n", field.title, field.subtitle, cell,
                   crystal.atoms.size()));
   for (const Atom& atom : crystal.atoms) {
-    file.write(text("{:3}{}", atomic_number(atom.species), in_angstrom(atom.position)));
+    file.write(text("{:3}{}", atom.atomic_number, in_angstrom(atom.position)));
   }
 
   // The grid spans the whole cell, so the first plane along each axis comes again at its end.
@@ -28,9 +27,11 @@ void write_xsf(AtomicFile& file, const Crystal& crystal, const Field& field) {
   for (std::int64_t i3 = 0; i3 <= n3; ++i3) {
     std::string lines;
     for (std::int64_t i2 = 0; i2 <= n2; ++i2) {
-      const double* const row = field.values + i2 % n2 * n3 + i3 % n3;
       for (std::int64_t i1 = 0; i1 <= n1; ++i1) {
-        lines += text(" {:13.6e}", row[i1 % n1 * n2 * n3]);
+        const std::int64_t point = (i1 % n1 * n2 + i2 % n2) * n3 + i3 % n3;
+        const Miller shift = {i1 == n1 ? 1 : 0, i2 == n2 ? 1 : 0, i3 == n3 ? 1 : 0};
+        const bool differs = field.in_cell && shift != Miller{};
+        lines += text(" {:13.6e}", differs ? field.in_cell(point, shift) : field.values[point]);
         if (i1 % 6 == 5 || i1 == n1) lines += '\n';
       }
     }

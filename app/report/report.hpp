@@ -9,16 +9,23 @@
 
 #include "cli/failure.hpp"
 #include "cli/options.hpp"
+#include "density/planar_average.hpp"
+#include "density/selection.hpp"
 #include "io.hpp"
 #include "psikern/c/core.h"
-#include "qe/run.hpp"
+#include "qe/levels.hpp"
 
 namespace app {
+
+enum class Quantity { density, kinetic_energy_density, orbitals };
 
 // What is about to be computed.
 struct Task {
   const qe::Run& run;
+  const qe::Levels& levels;
   const DensityOptions& options;
+  Quantity quantity;
+  Box box;
   std::vector<std::string> components;
   std::string partial_options;  // empty for the run's whole density
   std::int64_t states;
@@ -47,7 +54,24 @@ struct Result {
   std::vector<double> integrals;  // of each component over the cell
   AugmentationResult augmentation;
   std::optional<Comparison> comparison;
+  std::optional<PlanarAverage> planar_average;
+  bool table_is_written = false;  // the planar average went to the output file
   double seconds = 0;
+};
+
+struct OrbitalFile {
+  State state;
+  std::string path;
+  double norm;
+  double share;  // of the norm, in the parts that were written
+};
+
+struct Description {
+  const qe::Run& run;
+  const qe::Levels& levels;
+  // Whether the folder holds these files, and they are of this run.
+  bool has_wavefunctions;
+  bool has_stored_density;
 };
 
 struct Machine {
@@ -62,8 +86,10 @@ class Report {
   virtual ~Report() = default;
 
   virtual void machine(const Machine& machine) = 0;
+  virtual void description(const Description& description) = 0;
   virtual void task(const Task& task) = 0;
   virtual void result(const Task& task, const Result& result) = 0;
+  virtual void orbitals(const Task& task, const std::vector<OrbitalFile>& files, double seconds) = 0;
   virtual void warning(const std::string& /*message*/) {}
 
   // The last call. `error` is null on success.

@@ -44,6 +44,9 @@ std::vector<int> first_channels(const qe::Pseudopotential& pseudo) {
   return first;
 }
 
+// Before version 7.5, Simpson's rule left out the last of an even number of points.
+bool drops_even_point(const qe::Run& run) { return run.history.is_older_than("7.5"); }
+
 }  // namespace
 
 PseudoAtoms::PseudoAtoms(const psikern::context& ctx, const qe::Run& run, qe::Pseudopotentials pseudos)
@@ -56,7 +59,7 @@ PseudoAtoms::PseudoAtoms(const psikern::context& ctx, const qe::Run& run, qe::Ps
     channels_.push_back(first_channels(pseudo).back());
     widest_ = std::max<std::int64_t>(widest_, channels_.back());
   }
-  const Crystal& crystal = run.ions.crystal;
+  const Crystal& crystal = run.crystal;
   for (const std::int32_t species : pseudos_.species_of_atoms) {
     positions_.push_back(crystal.fractional(crystal.atoms[positions_.size()].position));
     projector_count_ += channels_[species];
@@ -70,26 +73,11 @@ psikern::shape PseudoAtoms::matrix_shape(psikern::shape leading) const {
   return leading;
 }
 
-// pw.x keeps these coordinates when the cell changes.
-Vector PseudoAtoms::fractional_k(const Vector& k) const {
-  return scaled(product(run_.ions.cell_of_k_points, k), 1 / two_pi);
-}
-
 psikern::atoms PseudoAtoms::plan(const std::vector<Miller>& miller, const Vector& k, bool gamma) const {
   psikern::atoms_options options;
-  options.k = fractional_k(k);
+  options.k = run_.fractional_k(k);
   options.gamma = gamma;
   return {ctx_, triples(positions_), pseudos_.species_of_atoms, channels_, triples(miller), options};
-}
-
-std::vector<Vector> PseudoAtoms::wavevectors(const std::vector<Miller>& miller, const Vector& k) const {
-  const Matrix reciprocal = run_.ions.crystal.reciprocal_cell();
-  const Vector x = fractional_k(k);
-  std::vector<Vector> list;
-  list.reserve(miller.size());
-  for (const Miller& h : miller)
-    list.push_back(combine_rows(reciprocal, {x[0] + h[0], x[1] + h[1], x[2] + h[2]}));
-  return list;
 }
 
 // The cubic at q reads three points beyond it, and one more allows for rounding.
@@ -115,7 +103,7 @@ std::vector<double> PseudoAtoms::transform(const qe::Pseudopotential& pseudo, in
   const std::size_t count = functions.size() / points;
   Reals tables(ctx_, {count, length});
   const Reals radii(ctx_, points, pseudo.r);
-  const Reals weights(ctx_, points, quadrature(pseudo, run_.ions.drops_even_point));
+  const Reals weights(ctx_, points, quadrature(pseudo, drops_even_point(run_)));
   const Reals integrands(ctx_, {count, points}, functions);
   psikern::bessel_transform(ctx_, l, radii, weights, integrands, table_step, tables);
   return tables.download(ctx_);
@@ -134,7 +122,7 @@ void PseudoAtoms::tabulate_projectors(std::int64_t length) {
 }
 
 psikern::buffer<PseudoAtoms::Complex> PseudoAtoms::forms(const std::vector<Miller>& miller, const Vector& k) {
-  const std::vector<Vector> list = wavevectors(miller, k);
+  const std::vector<Vector> list = run_.wavevectors(miller, k);
   // The margin serves the other k-points.
   if (const std::int64_t length = table_length(list); length > projector_table_length_) {
     tabulate_projectors(length + length / 8);
@@ -146,7 +134,7 @@ psikern::buffer<PseudoAtoms::Complex> PseudoAtoms::forms(const std::vector<Mille
   for (const psikern::buffer<double>& table : projector_tables_) {
     const int l = labels_[channel][1];
     psikern::form_factors(ctx_, l, table, table_step, q, all.view().slice(0, channel, 2 * l + 1),
-                          2 * two_pi / std::sqrt(run_.ions.crystal.volume()));
+                          2 * two_pi / std::sqrt(run_.crystal.volume()));
     channel += 2 * l + 1;
   }
   return all;
@@ -180,12 +168,12 @@ void PseudoAtoms::tabulate_augmentation(std::int64_t length) {
 }
 
 psikern::augmentation PseudoAtoms::augmentation(const std::vector<Miller>& miller, bool gamma) {
-  if (const std::int64_t length = table_length(wavevectors(miller, {}));
+  if (const std::int64_t length = table_length(run_.wavevectors(miller, {}));
       length > augmentation_table_shape_[3]) {
     tabulate_augmentation(length);
   }
   psikern::lattice cell = {};
-  for (int i = 0; i < 9; ++i) cell[i] = run_.ions.crystal.cell[i / 3][i % 3];
+  for (int i = 0; i < 9; ++i) cell[i] = run_.crystal.cell[i / 3][i % 3];
   return {plan(miller, {}, gamma), cell, triples(labels_),
           psikern::view(augmentation_tables_.data(), augmentation_table_shape_), table_step};
 }
@@ -223,7 +211,7 @@ std::vector<double> PseudoAtoms::overlap_matrices() const {
     std::vector<double>& q = radial.emplace_back(count * count);
     for (const qe::RadialAugmentation& part : pseudo.augmentation) {
       if (part.l != 0) continue;
-      const std::vector<double> weights = quadrature(pseudo, run_.ions.drops_even_point);
+      const std::vector<double> weights = quadrature(pseudo, drops_even_point(run_));
       q[part.first * count + part.second] = q[part.second * count + part.first] =
           std::inner_product(weights.begin(), weights.end(), part.r2_q.begin(), 0.0);
     }

@@ -43,8 +43,6 @@ class PseudoAtoms {
   std::vector<Complex> total_j_matrices() const;
 
  private:
-  Vector fractional_k(const Vector& k) const;
-  std::vector<Vector> wavevectors(const std::vector<Miller>& miller, const Vector& k) const;
   std::int64_t table_length(const std::vector<Vector>& wavevectors) const;
   std::vector<double> transform(const qe::Pseudopotential& pseudo, int l,
                                 const std::vector<double>& functions, std::int64_t length) const;

@@ -40,7 +40,8 @@ inline double determinant(const Matrix& m) { return dot(m[0], cross(m[1], m[2]))
 
 struct Atom {
   std::string species;
-  Vector position;  // Cartesian
+  Vector position;        // Cartesian
+  int atomic_number = 0;  // 0 if it is not known
 };
 
 // x' = R x + t on fractional coordinates. R holds integers.

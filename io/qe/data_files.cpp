@@ -46,9 +46,8 @@ void require_match(const Path& file, const char* what, const Vector& in_file, co
   for (int axis = 0; axis < 3; ++axis) require_match(file, what, in_file[axis], in_xml[axis]);
 }
 
-void require_same_basis(const Path& file, const Header& header, const Run& run) {
-  require_match(file, "gamma_only", header.gamma_only, run.gamma_only);
-  const Matrix expected = run.crystal.reciprocal_cell();
+void require_same_cell(const Path& file, const Header& header, const Run& run) {
+  const Matrix expected = Crystal{run.final_cell, {}, {}}.reciprocal_cell();
   for (int row = 0; row < 3; ++row) {
     require_match(file, "a component of the reciprocal lattice", header.reciprocal_cell[row], expected[row]);
   }
@@ -69,8 +68,7 @@ std::vector<Miller> checked_miller(const Path& file, Storage& storage, std::int6
 }
 
 // The grid must tell apart all G and -G. A gamma-only list has one of each pair.
-void require_distinct(const Path& file, const std::vector<Miller>& miller, const Run& run) {
-  const Box& box = run.dense_box;
+void require_distinct(const Path& file, const std::vector<Miller>& miller, const Box& box, bool gamma_only) {
   std::vector<bool> taken(point_count(box));
   for (const Miller& h : miller) {
     std::int64_t offset = 0;  // from G = 0
@@ -79,7 +77,7 @@ void require_distinct(const Path& file, const std::vector<Miller>& miller, const
       offset = offset * box[axis] + h[axis];
       fits = fits && 2 * std::abs(std::int64_t{h[axis]}) < box[axis];
     }
-    const std::int64_t slot = point_count(box) / 2 + (run.gamma_only ? std::abs(offset) : offset);
+    const std::int64_t slot = point_count(box) / 2 + (gamma_only ? std::abs(offset) : offset);
     if (!fits || taken[slot]) {
       throw FileError(file, text("the Miller index ({}, {}, {}) shares its place on the grid with another",
                                  h[0], h[1], h[2]));
@@ -121,7 +119,9 @@ void read_checked_rows(const Path& file, Storage& storage, Content content, std:
 StoredDensity read_density_file(const Run& run, const Path& path) {
   const std::unique_ptr<Storage> storage = open_storage(path, Content::density);
   const Header header = storage->read_header();
-  require_same_basis(path, header, run);
+  // A gamma-only scf run may come before one with k-points.
+  if (!run.history.keeps_density()) require_match(path, "gamma_only", header.gamma_only, run.gamma_only);
+  require_same_cell(path, header, run);
   require_match(path, "the number of components", header.rows, run.components());
   const std::int64_t points = point_count(run.dense_box);
   if (std::isnan(header.plane_waves) || header.plane_waves < 1 ||
@@ -131,9 +131,9 @@ StoredDensity read_density_file(const Run& run, const Path& path) {
   const auto count = static_cast<std::int64_t>(header.plane_waves);
   storage->require_sizes({count, run.components(), count});
 
-  StoredDensity stored = {path, checked_miller(path, *storage, count, run.dense_box),
+  StoredDensity stored = {path, header.gamma_only, checked_miller(path, *storage, count, run.dense_box),
                           std::vector<Complex>(run.components() * count)};
-  require_distinct(path, stored.miller, run);
+  require_distinct(path, stored.miller, run.dense_box, stored.gamma_only);
   read_checked_rows(path, *storage, Content::density, 0, run.components(), count, stored.coefficients.data());
   return stored;
 }
@@ -150,7 +150,8 @@ WavefunctionFile::WavefunctionFile(const Run& run, std::int64_t k_point, int spi
   const Header header = storage_->read_header();
   require_match(path_, "the k-point's number", header.k_point, static_cast<double>(k_point + 1));
   require_match(path_, "the spin", header.spin, spin + 1);
-  require_same_basis(path_, header, run);
+  require_match(path_, "gamma_only", header.gamma_only, run.gamma_only);
+  require_same_cell(path_, header, run);
   require_match(path_, "a component of k", header.k, run.k_points[k_point].k);
   require_match(path_, "the number of plane waves", header.plane_waves, static_cast<double>(plane_waves_));
   require_match(path_, "the number of spinor components", header.spinor_components, run.spinor_components());
@@ -176,7 +177,8 @@ bool has_stored_density(const Run& run) {
 }
 
 StoredDensity read_stored_density(const Run& run) {
-  return read_density_file(run, find_file(run, "charge-density", "--check needs QE's own density"));
+  return read_density_file(run,
+                           find_file(run, "charge-density", "--check and --stored need QE's own density"));
 }
 
 StoredDensity read_kinetic_density(const Run& run) {

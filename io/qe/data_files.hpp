@@ -47,6 +47,7 @@ class WavefunctionFile {
 // n(r) = sum_G n(G) exp(iG.r), and likewise the magnetisation. A gamma-only run stores half of the sphere.
 struct StoredDensity {
   std::filesystem::path path;
+  bool gamma_only;
   std::vector<Miller> miller;
   std::vector<std::complex<double>> coefficients;  // (component, G)
 };

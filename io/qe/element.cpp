@@ -119,6 +119,15 @@ std::vector<Element> Element::children(const char* name) const {
   return found;
 }
 
+std::optional<Element> Element::find(std::initializer_list<const char*> path) const {
+  Element element = *this;
+  for (const char* name : path) {
+    if (!element.has(name)) return std::nullopt;
+    element = element.child(name);
+  }
+  return element;
+}
+
 Value Element::value() const {
   std::string whole;  // a comment or a CDATA section splits the text
   for (const pugi::xml_node piece : node_.children()) whole += piece.value();

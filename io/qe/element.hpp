@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <pugixml.hpp>
 #include <string>
 #include <string_view>
@@ -48,6 +49,8 @@ class Element {
   // The only child of this name.
   Element child(const char* name) const;
   std::vector<Element> children(const char* name) const;
+  // The element at the end of a path of names, if there is one.
+  std::optional<Element> find(std::initializer_list<const char*> path) const;
 
   Value value() const;
   Value value(const char* child_name) const { return child(child_name).value(); }

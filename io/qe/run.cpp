@@ -1,20 +1,18 @@
 #include "qe/run.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "common/file_error.hpp"
 #include "common/text.hpp"
 #include "qe/element.hpp"
-#include "qe/input_file.hpp"
 #include "qe/operations.hpp"
+#include "qe/save_folder.hpp"
 
 namespace io::qe {
 namespace {
 
 // Limits well above real runs, so that a damaged number cannot ask for absurd memory.
 constexpr std::int64_t most_points_per_axis = 8192;
-constexpr std::int64_t most_points = (std::int64_t{1} << 31) - 1;
 constexpr std::int64_t most_items = 10'000'000;        // atoms, k-points, bands
 constexpr std::int64_t most_plane_waves = 60'000'000;  // a band then fits in one Fortran record
 
@@ -22,45 +20,15 @@ constexpr std::int64_t most_plane_waves = 60'000'000;  // a band then fits in on
 constexpr std::int64_t most_points_per_plane_wave = 10'000;
 constexpr std::int64_t points_always_allowed = std::int64_t{1} << 27;
 
-std::filesystem::path find_xml(const std::filesystem::path& path) {
-  if (!is_present(path)) throw FileError(path, "no such file or folder");
-  std::error_code ignored;
-  if (!std::filesystem::is_directory(path, ignored)) {
-    // pw.x also writes the XML as PREFIX.xml, beside PREFIX.save and so away from the wavefunctions.
-    const std::filesystem::path folder = std::filesystem::path(path).replace_extension(".save");
-    return path.extension() == ".xml" && std::filesystem::is_directory(folder, ignored) ? find_xml(folder)
-                                                                                        : path;
+void require_files(const Run& run, Wanted wanted) {
+  const History& history = run.history;
+  if (wanted == Wanted::bands && !history.why_no_bands.empty()) {
+    throw FileError(run.xml_file,
+                    text("{}. Any in its folder are of an earlier run{}", history.why_no_bands,
+                         history.why_no_density.empty() ? "; --stored writes QE's own density" : ""));
   }
-  std::filesystem::path file = path / "data-file-schema.xml";
-  if (is_present(file)) return file;
-  if (is_present(path / "data-file.xml")) {
-    throw FileError(path / "data-file.xml", "is in QE's old format; run again with a current pw.x");
-  }
-  throw FileError(file, "no such file; give the PREFIX.save folder that pw.x wrote");
-}
-
-// What <input> says of pw.x's &control, or nothing.
-std::string control_variable(const Element& root, const char* name) {
-  if (!root.has("input")) return "";
-  const Element control = root.child("input").child("control_variables");
-  return control.has(name) ? control.value(name).trimmed() : "";
-}
-
-// Any wavefunction files in the folder of such a run were left by an earlier one.
-void require_saved_wavefunctions(const Element& root, const Element& output) {
-  if (control_variable(root, "disk_io") == "nowf") {
-    root.refuse("is of a run saved without wavefunctions (no wfc files): disk_io was 'nowf'");
-  }
-  if (!output.has("band_structure")) output.refuse("has no <band_structure>: pw.x stopped before it had any");
-  // The flag moved between versions 7.2 and 7.5.
-  for (const char* parent : {"band_structure", "convergence_info"}) {
-    if (!output.has(parent) || !output.child(parent).has("wf_collected")) continue;
-    const Value collected = output.child(parent).value("wf_collected");
-    if (!collected.flag()) {
-      collected.refuse(
-          "is false: the run was saved without wavefunctions (no wfc files), as when pw.x "
-          "stops early or does not converge");
-    }
+  if (wanted == Wanted::stored_density && !history.why_no_density.empty()) {
+    throw FileError(run.xml_file, history.why_no_density + ". Any in its folder is of an earlier run");
   }
 }
 
@@ -117,19 +85,12 @@ std::int64_t read_band_count(const Element& bands, int spins) {
   return up;
 }
 
-bool has_electrons(const Run& run, int spin) {
-  return std::any_of(run.k_points.begin(), run.k_points.end(), [&](const KPoint& point) {
-    const auto first = point.occupations.begin() + spin * run.bands;
-    return std::any_of(first, first + run.bands, [](double occupation) { return occupation != 0; });
-  });
-}
-
 std::vector<double> read_fermi_levels(const Element& bands, const Run& run) {
   if (run.spins == 2 && bands.has("two_fermi_energies")) {
     std::vector<double> levels = bands.value("two_fermi_energies").reals(2);
     // An empty channel, as in a hydrogen atom, has no highest occupied level, and QE writes a stray number.
     for (int spin = 0; spin < 2; ++spin) {
-      if (!has_electrons(run, spin)) levels[spin] = levels[1 - spin];
+      if (!run.has_electrons(spin)) levels[spin] = levels[1 - spin];
     }
     return levels;
   }
@@ -150,7 +111,16 @@ void read_bands(const Element& bands, double alat, Run& run) {
                             energies.value("occupations").reals(run.spins * run.bands),
                             energies.value("eigenvalues").reals(run.spins * run.bands)});
   }
+  if (bands.has("occupations_kind")) run.occupations = bands.value("occupations_kind").trimmed();
   run.fermi_levels = read_fermi_levels(bands, run);
+}
+
+// open_grid.x writes weights that are half of what pw.x would write, except for spinors, and no <input>.
+void restore_weights(Run& run) {
+  double total = 0;
+  for (const KPoint& point : run.k_points) total += point.weight;
+  if (!run.history.calculation.empty() || std::abs(2 * total - run.band_capacity()) > 1e-6) return;
+  for (KPoint& point : run.k_points) point.weight *= 2;
 }
 
 // The files vouch for the number of plane waves by their length, but nothing else vouches for the grid.
@@ -163,20 +133,12 @@ void check_grid_size(const Element& grid, const Run& run) {
   }
 }
 
-bool is_unfinished_relaxation(const Element& output) {
-  if (!output.has("convergence_info")) return false;
-  const Element convergence = output.child("convergence_info");
-  if (!convergence.has("opt_conv")) return false;
-  const Element relaxation = convergence.child("opt_conv");
-  return relaxation.has("convergence_achieved") && !relaxation.value("convergence_achieved").flag();
-}
-
-std::string stored_density_caveat(const std::string& calculation, const Element& output, const Run& run) {
-  if (calculation == "nscf" || calculation == "bands") {
+std::string stored_density_caveat(const Run& run) {
+  if (run.history.keeps_density()) {
     return text("this is expected after calculation = '{}', which keeps the density of the scf run before it",
-                calculation);
+                run.history.calculation);
   }
-  if (is_unfinished_relaxation(output)) {
+  if (run.history.unfinished_relaxation) {
     return "this is expected of a relaxation that stopped early: pw.x had already moved the atoms and "
            "extrapolated the density for the next step";
   }
@@ -191,25 +153,9 @@ std::string stored_density_caveat(const std::string& calculation, const Element&
   return "";
 }
 
-// The element at the end of a path of names, if the XML has it.
-std::optional<Element> optional_element(const Element& root, std::initializer_list<const char*> path) {
-  Element element = root;
-  for (const char* name : path) {
-    if (!element.has(name)) return std::nullopt;
-    element = element.child(name);
-  }
-  return element;
-}
-
 bool optional_flag(const Element& root, std::initializer_list<const char*> path) {
-  const std::optional<Element> element = optional_element(root, path);
+  const std::optional<Element> element = root.find(path);
   return element && element->value().flag();
-}
-
-bool is_older_than_7_5(const Element& root) {
-  const std::optional<Element> creator = optional_element(root, {"general_info", "creator"});
-  if (!creator || !creator->has_attribute("VERSION")) return false;
-  return strverscmp(creator->attribute("VERSION").trimmed().c_str(), "7.5") < 0;
 }
 
 std::vector<std::string> read_approximations(const Element& root) {
@@ -223,7 +169,7 @@ std::vector<std::string> read_approximations(const Element& root) {
   return names;
 }
 
-Ions read_ions(const Element& root, const std::string& calculation, const Run& run) {
+Ions read_ions(const Element& root, const Run& run) {
   const Element output = root.child("output");
   Ions ions = {};
   if (output.has("atomic_species")) {
@@ -234,24 +180,51 @@ Ions read_ions(const Element& root, const std::string& calculation, const Run& r
   ions.paw = optional_flag(output, {"algorithmic_info", "paw"});
   ions.spin_orbit = optional_flag(output, {"magnetization", "spinorbit"});
   // Some boundary conditions let the number of electrons change.
-  const std::optional<Element> charge = optional_element(root, {"input", "bands", "tot_charge"});
-  if (charge && !optional_element(root, {"input", "boundary_conditions"})) {
+  const std::optional<Element> charge = root.find({"input", "bands", "tot_charge"});
+  if (charge && !root.find({"input", "boundary_conditions"})) {
     ions.valence = run.electrons + charge->value().real();
   }
-  ions.moving = calculation == "md" || calculation == "vc-md" || is_unfinished_relaxation(output);
-  const std::vector<Element> steps = root.children("step");
-  ions.crystal = run.augmented && ions.moving && !steps.empty()
-                     ? read_structure(steps.back().child("atomic_structure"))
-                     : run.crystal;
-  ions.cell_of_k_points = calculation == "vc-md" ? ions.crystal.cell : run.crystal.cell;
-  ions.drops_even_point = is_older_than_7_5(root);
   ions.approximations = read_approximations(root);
   return ions;
 }
 
+// A relaxation that stops early has already extrapolated the density to the new atoms, and dynamics has not.
+// A run that stops within an scf cycle has not moved them since.
+void go_back_to_last_step(const Element& root, Wanted wanted, Run& run) {
+  const History& history = run.history;
+  const std::vector<Element> steps = root.children("step");
+  const bool stopped_within_cycle = history.unconverged_error && !history.why_no_bands.empty();
+  const bool extrapolated = wanted == Wanted::stored_density && history.unfinished_relaxation;
+  run.crystal_is_of_last_step = history.moving() && !steps.empty() && !stopped_within_cycle && !extrapolated;
+  if (!run.crystal_is_of_last_step) return;
+  const Element structure = steps.back().child("atomic_structure");
+  Crystal earlier = read_structure(structure);
+  if (earlier.atoms.size() != run.crystal.atoms.size()) structure.refuse("has other atoms than <output>");
+  run.crystal.cell = earlier.cell;
+  run.crystal.atoms = std::move(earlier.atoms);
+}
+
 }  // namespace
 
-Run read_run(const std::filesystem::path& path) {
+bool Run::has_electrons(int spin) const {
+  return std::any_of(k_points.begin(), k_points.end(), [&](const KPoint& point) {
+    const auto first = point.occupations.begin() + spin * bands;
+    return std::any_of(first, first + bands, [](double occupation) { return std::abs(occupation) > 1e-9; });
+  });
+}
+
+std::vector<Vector> Run::wavevectors(const std::vector<Miller>& miller, const Vector& k) const {
+  const Matrix reciprocal = crystal.reciprocal_cell();
+  const Vector x = fractional_k(k);
+  std::vector<Vector> list;
+  list.reserve(miller.size());
+  for (const Miller& h : miller) {
+    list.push_back(combine_rows(reciprocal, {x[0] + h[0], x[1] + h[1], x[2] + h[2]}));
+  }
+  return list;
+}
+
+Run read_run(const std::filesystem::path& path, Wanted wanted) {
   Run run = {};
   run.xml_file = find_xml(path);
   pugi::xml_document document;
@@ -261,11 +234,15 @@ Run read_run(const std::filesystem::path& path) {
   }
   // <input> repeats many names, with the values from before any relaxation.
   const Element output = root.child("output");
-  require_saved_wavefunctions(root, output);
+  run.history = read_history(root);
+  require_files(run, wanted);
 
   const Element structure = output.child("atomic_structure");
   run.crystal = read_structure(structure);
   run.crystal.operations = read_operations(output.child("symmetries"), run.crystal);
+  run.final_cell = run.crystal.cell;
+  go_back_to_last_step(root, wanted, run);
+  run.cell_of_k_points = run.history.calculation == "vc-md" ? run.crystal.cell : run.final_cell;
 
   const Element algorithm = output.child("algorithmic_info");
   run.augmented = algorithm.value("uspp").flag() || algorithm.value("paw").flag();
@@ -278,13 +255,13 @@ Run read_run(const std::filesystem::path& path) {
 
   read_basis(output.child("basis_set"), run);
   read_bands(output.child("band_structure"), structure.attribute("alat").positive(), run);
+  restore_weights(run);
   check_grid_size(output.child("basis_set").child("fft_grid"), run);
 
-  const std::string calculation = control_variable(root, "calculation");
   // While the cell changes, QE keeps the plane waves that it chose for the first one.
-  if (calculation.rfind("vc-", 0) == 0) run.density_cutoff = HUGE_VAL;
-  run.ions = read_ions(root, calculation, run);
-  run.stored_density_caveat = stored_density_caveat(calculation, output, run);
+  if (run.history.calculation.rfind("vc-", 0) == 0) run.density_cutoff = HUGE_VAL;
+  run.ions = read_ions(root, run);
+  run.stored_density_caveat = stored_density_caveat(run);
   return run;
 }
 

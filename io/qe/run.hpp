@@ -8,8 +8,12 @@
 #include <vector>
 
 #include "common/crystal.hpp"
+#include "qe/history.hpp"
 
 namespace io::qe {
+
+// Of a grid.
+constexpr std::int64_t most_points = (std::int64_t{1} << 31) - 1;
 
 struct KPoint {
   Vector k;       // Cartesian, in 1/bohr
@@ -22,6 +26,7 @@ struct KPoint {
 struct Species {
   std::string name;
   std::string pseudo_file;
+  int atomic_number = 0;  // see identify_elements()
 };
 
 // What it takes to place the pseudopotentials, and to use them as pw.x did.
@@ -31,22 +36,21 @@ struct Ions {
   bool spin_orbit;
   std::optional<double> valence;  // of all atoms together, where the XML implies it
 
-  // The cell and the atoms of the stored bands. The run's own crystal is one step further if pw.x stopped
-  // while it was `moving` them.
-  Crystal crystal;
-  bool moving;
-  Matrix cell_of_k_points;  // one of the two cells: that for which the k-points are given
-
-  // Before version 7.5, Simpson's rule left out the last of an even number of points.
-  bool drops_even_point;
-
   // The XML's flags that are set, of those with which pw.x approximates projectors or augmentation.
   std::vector<std::string> approximations;
 };
 
 struct Run {
   std::filesystem::path xml_file;
+  History history;
+
+  // The cell and the atoms of the bands, or of the stored density if that is wanted. Where pw.x was moving
+  // them, they come from the last <step>, and the XML's <output> is one step further.
   Crystal crystal;
+  bool crystal_is_of_last_step;
+  Matrix final_cell;        // of <output>, which the files' headers repeat
+  Matrix cell_of_k_points;  // one of the two cells: that for which the k-points are given
+
   Ions ions;
   Box dense_box;                 // for the density
   Box smooth_box;                // for the wavefunctions; no larger
@@ -61,6 +65,7 @@ struct Run {
   int spins;           // 2 with collinear spin, otherwise 1
   std::int64_t bands;  // for each spin
   double electrons;
+  std::string occupations;  // "fixed", "smearing", "tetrahedra" and so on; empty if the XML does not say
   std::vector<KPoint> k_points;
 
   // One for each spin, or none if the XML has none. The two differ only when the total magnetisation was
@@ -76,9 +81,24 @@ struct Run {
   int spinor_components() const { return spinors ? 2 : 1; }
   std::filesystem::path folder() const { return xml_file.parent_path(); }
   std::int64_t k_point_count() const { return static_cast<std::int64_t>(k_points.size()); }
+  // The electrons in a full band.
+  int band_capacity() const { return spins == 1 && !spinors ? 2 : 1; }
+  double energy(std::int64_t k_point, int spin, std::int64_t band) const {
+    return k_points[k_point].energies[spin * bands + band];
+  }
+  bool has_electrons(int spin) const;
+
+  // pw.x keeps these coordinates when the cell changes.
+  Vector fractional_k(const Vector& k) const { return scaled(product(cell_of_k_points, k), 1 / two_pi); }
+  // k + G, Cartesian.
+  std::vector<Vector> wavevectors(const std::vector<Miller>& miller, const Vector& k) const;
 };
 
+// The files that the caller goes on to read. A run that did not write them is refused, since any that are in
+// its folder were left by an earlier one.
+enum class Wanted { bands, stored_density, xml_alone };
+
 // `path` is a save folder, the XML file in it, or the PREFIX.xml beside it.
-Run read_run(const std::filesystem::path& path);
+Run read_run(const std::filesystem::path& path, Wanted wanted = Wanted::bands);
 
 }  // namespace io::qe

@@ -14,7 +14,7 @@ using Kind = Pseudopotential::Kind;
 std::vector<std::int32_t> species_of_atoms(const Run& run) {
   const std::vector<Species>& species = run.ions.species;
   std::vector<std::int32_t> indices;
-  for (const Atom& atom : run.ions.crystal.atoms) {
+  for (const Atom& atom : run.crystal.atoms) {
     const auto found = std::find_if(species.begin(), species.end(),
                                     [&](const Species& one) { return one.name == atom.species; });
     if (found == species.end()) {
@@ -23,17 +23,6 @@ std::vector<std::int32_t> species_of_atoms(const Run& run) {
     indices.push_back(static_cast<std::int32_t>(found - species.begin()));
   }
   return indices;
-}
-
-// The XML's name may have folders in it.
-std::optional<std::filesystem::path> find_pseudo_file(const std::vector<std::filesystem::path>& folders,
-                                                      const std::filesystem::path& name) {
-  for (const std::filesystem::path& folder : folders) {
-    for (const std::filesystem::path& file : {folder / name.filename(), folder / name.relative_path()}) {
-      if (name.has_filename() && is_present(file)) return file;
-    }
-  }
-  return std::nullopt;
 }
 
 void check_kind(const Run& run, const Pseudopotential& pseudo) {
@@ -73,6 +62,18 @@ void check_together(const Run& run, const Pseudopotentials& found) {
 
 }  // namespace
 
+// The XML's name may have folders in it.
+std::optional<std::filesystem::path> find_pseudo_file(const Run& run, const Species& species,
+                                                      const std::optional<std::filesystem::path>& folder) {
+  const std::filesystem::path name = species.pseudo_file;
+  for (const std::filesystem::path& place : {folder.value_or(run.folder()), run.folder()}) {
+    for (const std::filesystem::path& file : {place / name.filename(), place / name.relative_path()}) {
+      if (name.has_filename() && is_present(file)) return file;
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<std::string> Pseudopotentials::files() const {
   std::vector<std::string> paths;
   for (const Pseudopotential& pseudo : of_species) {
@@ -83,17 +84,13 @@ std::vector<std::string> Pseudopotentials::files() const {
 }
 
 Pseudopotentials read_pseudopotentials(const Run& run, const std::optional<std::filesystem::path>& folder) {
-  std::vector<std::filesystem::path> folders = {run.folder()};
-  if (folder) {
-    std::error_code ignored;
-    if (!std::filesystem::is_directory(*folder, ignored)) throw FileError(*folder, "no such folder");
-    folders.insert(folders.begin(), *folder);
-  }
+  std::error_code ignored;
+  if (folder && !std::filesystem::is_directory(*folder, ignored)) throw FileError(*folder, "no such folder");
   if (run.ions.species.empty()) return {{}, {}, {"the XML names no pseudopotentials"}};
 
   Pseudopotentials found = {{}, species_of_atoms(run), {}};
   for (const Species& species : run.ions.species) {
-    const std::optional<std::filesystem::path> file = find_pseudo_file(folders, species.pseudo_file);
+    const std::optional<std::filesystem::path> file = find_pseudo_file(run, species, folder);
     std::optional<Pseudopotential> pseudo = file ? read_pseudopotential(*file) : std::nullopt;
     if (pseudo) {
       check_kind(run, *pseudo);

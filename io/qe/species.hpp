@@ -25,8 +25,11 @@ struct Pseudopotentials {
   std::vector<std::string> files() const;
 };
 
-// Looks in `folder`, if there is one, and then in the save folder. Refuses a file that is damaged, or that
-// the XML shows not to be the run's.
+// Looks in `folder`, if there is one, and then in the save folder.
+std::optional<std::filesystem::path> find_pseudo_file(const Run& run, const Species& species,
+                                                      const std::optional<std::filesystem::path>& folder);
+
+// Looks in the same places. Refuses a file that is damaged, or that the XML shows not to be the run's.
 Pseudopotentials read_pseudopotentials(const Run& run, const std::optional<std::filesystem::path>& folder);
 
 }  // namespace io::qe

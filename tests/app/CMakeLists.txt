@@ -7,12 +7,13 @@ endif()
 
 if(TARGET test_app)
   target_sources(test_app PRIVATE augmentation_test.cpp hamiltonian_test.cpp partial_test.cpp
+                 products_test.cpp workflow_test.cpp
                  ${PROJECT_SOURCE_DIR}/app/output/removal_on_signal.cpp)
   target_link_libraries(test_app PRIVATE psikern_qe_atoms)
   target_include_directories(test_app PRIVATE ${PROJECT_SOURCE_DIR}/app)
   # These do not depend on the instruction set, so they run once, on the best one.
   set(once "*Usage.*:*Json.*:*Report.*:*Text.*:*Output.*:*Partial.*:Blocks.*:*BadInput.*:CpuDensity.*:CpuCube.*")
-  string(APPEND once ":PartialAugmentation.*:CpuPseudoFiles.*:*Runs.*")
+  string(APPEND once ":PartialAugmentation.*:CpuPseudoFiles.*:*Runs.*:*Products.*:*Orbitals.*:*Workflows.*")
   foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)
     set_property(TEST app.${isa} APPEND PROPERTY ENVIRONMENT "GTEST_FILTER=-${once}:Mpi.*:*Large*")
   endforeach()

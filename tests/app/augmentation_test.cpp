@@ -51,9 +51,12 @@ TEST(Augmentation, InSmallBlocksAndInSinglePrecision) {
 // feo_gamma is of QE 6.7, and its iron has an even number of points.
 TEST(Augmentation, WithDebiansPseudopotentials) {
   NEEDS_PSEUDOPOTENTIALS();
-  for (const char* name : {"c_ultrasoft", "c_paw", "feo_gamma", "ptn_spinorbit"}) {
+  for (const char* name : {"c_ultrasoft", "c_paw", "ptn_spinorbit"}) {
     EXPECT_TRUE(agrees(Sample(name).density({"--check", "--pseudo-dir", pseudo_folder()}))) << name;
   }
+  const Outcome stopped = Sample("feo_gamma").density({"--check", "--pseudo-dir", pseudo_folder()});
+  EXPECT_TRUE(ended(stopped, 0, {"added from", "error ", "warning: the scf cycle did not converge"}));
+  EXPECT_EQ(stopped.output.find("warning"), stopped.output.rfind("warning")) << stopped.output;
 }
 
 TEST(PartialAugmentation, PartsAddUpAndEachStateHoldsOneElectron) {
@@ -150,22 +153,15 @@ TEST_P(Runs, GiveTheStoredDensity) {
 INSTANTIATE_TEST_SUITE_P(, Runs,
                          testing::Values("bn_paw", "co_vanderbilt_gamma", "fe_noncollinear_us",
                                          "ni_collinear_us", "pt_spinorbit_us", "rh_upf1", "fe_even_mesh",
-                                         "three_kinds", "sic_old_format", "c_moving_atoms"),
+                                         "three_kinds", "sic_old_format"),
                          [](const auto& run) { return run.param; });
 
-// pw.x kept the plane waves of the first cell, and divided by the volume of the last but one.
-TEST(MovingCellRuns, GiveTheStoredDensityButForTheVolume) {
-  NEEDS_RUN("c_moving_cell.save");
-  const Sample scratch("si_dat");
-  const std::string folder = made_run("c_moving_cell.save");
-  const Outcome outcome =
-      run_program("psikern", {"density", folder, "--device", device_name(), "-o", scratch / "rho.npy"});
-  EXPECT_NEAR(electrons_of(outcome), 8, 1e-10);
-  const Field stored = stored_density(folder + "/charge-density.hdf5", {20, 20, 20}).at(0);
-  Field values = npy_values(scratch / "rho.npy");
-  const double ratio = std::reduce(stored.begin(), stored.end()) / std::reduce(values.begin(), values.end());
-  for (double& value : values) value *= ratio;
-  EXPECT_LE(relative_error(values, stored), 1e-12);
+// The check takes the atoms and the cell of the last step, and the plane waves of the first.
+TEST(MovingRuns, GiveTheStoredDensity) {
+  for (const std::string name : {"c_moving_atoms", "c_moving_cell"}) {
+    NEEDS_RUN(name + ".save");
+    EXPECT_TRUE(ended(check_run(name), 0, {"added from", "last <step>", "8.0000000000"}));
+  }
 }
 
 TEST(ApproximateRuns, FailTheCheckAndSayWhy) {

@@ -20,6 +20,14 @@ inline Words split(const std::string& line, Words words = {}) {
 // A `setup` for run_program that makes the program, with its arguments, the last words of `command`.
 inline std::string under(const std::string& command) { return command + " env \\"; }
 
+// Whether standard output is one JSON value, for which the jq expression `claim` is true.
+inline testing::AssertionResult json_has(const Words& arguments, const std::string& claim) {
+  const std::string filter = "length == 1 and (.[0] | " + claim + ") or error(tojson)";
+  return ended(run_program("psikern", arguments,
+                           under(R"(f() { "$@" 2>/dev/null | jq -es )" + shell_word(filter) + "; }; f")),
+               0);
+}
+
 // The values of a .npy file, with all components in one.
 inline Field npy_values(const std::string& path) { return elements<double>(read_file(path).substr(128)); }
 

@@ -188,7 +188,7 @@ TEST(Density, LowDensityCutoff) { expect_stored_density(Sample("si_low_cutoff"),
 TEST(Density, VariableCellKeepsEveryPlaneWave) {
   const Sample sample("si_dat");
   sample.edit_xml("<ecutrho>2.4", "<ecutrho>2.0");
-  sample.edit_xml("scf</calculation>", "vc-md</calculation>", "<input>");
+  sample.edit_xml("scf</calculation>", "vc-relax</calculation>", "<input>");
   expect_stored_density(sample, silicon_grid, 8);
 }
 
@@ -301,6 +301,7 @@ TEST(CpuCube, FindsTheElementInASpeciesLabel) {
   for (const auto& [label, columns] : cases) {
     const Sample sample("si_dat");
     sample.edit_xml(R"(name="Si")", "name=\"" + label + "\"");
+    sample.edit_xml("Si.pz-vbc.UPF", "absent.UPF");
     EXPECT_NE(written_cube(sample).find("\n" + columns + "   -2.550000"), std::string::npos) << label;
   }
 }

@@ -24,7 +24,7 @@ testing::AssertionResult said_once(const Outcome& outcome, int status, const std
 
 void expect_as_one_process(int ranks, const std::string& name, const std::string& options = "") {
   const Sample sample(name);
-  EXPECT_TRUE(said_once(on_ranks(ranks, job(sample, options)), 0, "electrons"));
+  EXPECT_TRUE(said_once(on_ranks(ranks, job(sample, options)), 0, "\ntime "));
   EXPECT_LE(relative_error(npy_values(sample / "ranks.npy"), computed(sample, options)), 1e-13);
 }
 
@@ -32,6 +32,21 @@ TEST(Mpi, OneRank) { expect_as_one_process(1, "si_dat", "--check"); }
 TEST(Mpi, TwoRanksSplitTheSpinsOfAKPoint) { expect_as_one_process(2, "fe_afm_spinflip", "--block-bands 5"); }
 TEST(Mpi, ThreeRanksShareTwoKPoints) { expect_as_one_process(3, "fe_kagome_spinor", "--check"); }
 TEST(Mpi, ThreeRanksShareTwoBands) { expect_as_one_process(3, "water_gamma", "--bands 2,4"); }
+
+TEST(Mpi, TheKineticDensityIsShared) {
+  expect_as_one_process(2, "c_metagga", "--kinetic --refine 2 --bands 1..homo");
+}
+TEST(Mpi, RankZeroWritesTheStoredDensity) { expect_as_one_process(2, "si_nscf", "--stored"); }
+
+TEST(Mpi, RankZeroWritesTheOrbitalsAndWarns) {
+  const Sample sample("alas_stopped");
+  Words arguments = job(sample, "--bands 1 --kpoints 2");
+  arguments[0] = "orbitals";
+  EXPECT_TRUE(said_once(on_ranks(2, arguments), 0, "stopped early"));
+  EXPECT_TRUE(ended(sample.orbitals("alone.npy", split("--bands 1 --kpoints 2")), 0));
+  EXPECT_LE(relative_error(npy_values(sample / "ranks_k2_b1.npy"), npy_values(sample / "alone_k2_b1.npy")),
+            1e-13);
+}
 
 TEST(Mpi, RanksAddUpTheirDensityMatrices) {
   expect_as_one_process(3, "cn_mixed", "--pseudo-dir tests/data/pseudo --check");

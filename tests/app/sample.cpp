@@ -44,6 +44,11 @@ Outcome Sample::density(std::vector<std::string> options, const std::string& set
   return run_program("psikern", options, setup);
 }
 
+Outcome Sample::orbitals(const std::string& output, std::vector<std::string> options) const {
+  options.insert(options.begin(), {"orbitals", folder_, "--device", device_name(), "-o", *this / output});
+  return run_program("psikern", options);
+}
+
 std::ptrdiff_t Sample::file_count() const {
   return std::distance(std::filesystem::directory_iterator(folder_), {});
 }

@@ -39,6 +39,9 @@ class Sample {
   // psikern density on this process's back end.
   Outcome density(std::vector<std::string> options = {}, const std::string& setup = "") const;
 
+  // psikern orbitals likewise, with a file in the folder as the output.
+  Outcome orbitals(const std::string& output, std::vector<std::string> options) const;
+
   std::ptrdiff_t file_count() const;
 
  private:

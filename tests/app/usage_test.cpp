@@ -74,23 +74,18 @@ TEST(CpuUsage, ThreadsOverrideTheEnvironment) {
       ended(Sample("si_dat").density({"--threads", "3"}, "export OMP_NUM_THREADS=1"), 0, {"3 threads"}));
 }
 
-// Whether standard output is one JSON value, for which the jq expression `claim` is true.
-testing::AssertionResult json_has(const Words& arguments, const std::string& claim) {
-  const std::string filter = "length == 1 and (.[0] | " + claim + ") or error(tojson)";
-  return ended(
-      command(arguments, under(R"(f() { "$@" 2>/dev/null | jq -es )" + shell_word(filter) + "; }; f")), 0);
-}
-
 TEST(CpuJson, DescribesTheRunAndTheResult) {
   EXPECT_TRUE(
       json_has(split("density tests/data/qe/fe_collinear.save --json --check --device cpu --threads 3"),
-               R"(del(.version, .seconds, .back_ends, .run.xml, .check.relative_error)
+               R"(del(.version, .seconds, .back_ends, .run.xml, .check.relative_error, .cell_bohr)
     | walk(if type == "number" and . > 1e-6 then . * 1000 | round / 1000 else . end) == {
     exit_status: 0, error: null, warnings: [], grid: [20, 20, 20], components: ["n", "mz"], partial: false,
     states: 144, symmetrized: true, precision: "double", device: "cpu", threads: 3, ranks: 1, electrons: 8,
     magnetization: [2.767], check: {passed: true, tolerance: 1e-12}, output: null,
-    augmentation_added: false, missing_electrons: 0, pseudopotentials: [],
-    run: {atoms: 1, volume: 79.61, k_points: 8, spins: 2, bands: 9, electrons: 8, symmetry_operations: 48,
+    augmentation_added: false, missing_electrons: 0, pseudopotentials: [], quantity: "density", stored: false,
+    energy_zero: {ev: [14.597, 14.597], kind: "fermi_level"},
+    atoms: [{label: "Fe", element: "Fe", atomic_number: 26, position_bohr: [0, 0, 0]}],
+    run: {calculation: "scf", atoms: 1, volume: 79.61, k_points: 8, spins: 2, bands: 9, electrons: 8, symmetry_operations: 48,
           fermi_levels_ev: [14.597, 14.597], gamma_only: false, spinors: false, augmented: false}})"));
   EXPECT_TRUE(json_has({"info", "--json"}, ".threads > 0 and (.gpus | type) == \"array\""));
 }
