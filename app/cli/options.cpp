@@ -116,11 +116,11 @@ void add_result(CLI::App& density, DensityOptions& options) {
   density.add_flag("--kinetic", options.kinetic, "Give the kinetic-energy density, in Ry/bohr^3");
   density.add_flag("--check", options.check, "Compare the whole density with the one that QE stored");
   density
-      .add_option_function<int>(
-          "--planar-average", [&](int axis) { options.planar_axis = axis - 1; },
+      .add_option_function<std::string>(
+          "--planar-average", [&](const std::string& axis) { options.planar_axis = axis[0] - '1'; },
           "A table along lattice vector 1, 2 or 3; -o FILE.dat saves it")
       ->option_text("AXIS")
-      ->check(CLI::IsMember({1, 2, 3}));
+      ->check(CLI::IsMember({"1", "2", "3"}));
   add_files(density, options);
 }
 

@@ -56,10 +56,14 @@ std::string of_convergence(const qe::History& history) {
       *history.unconverged_error / hartree_per_rydberg);
 }
 
+std::string of_version(const qe::History& history) {
+  if (!history.files_may_be_stale) return "";
+  return text(
+      "with this disk_io, QE {} may write only the XML, and then the other files are of an earlier run",
+      history.version);
+}
+
 std::string of_files(const qe::History& history, Product product) {
-  if (history.files_may_be_stale) {
-    return "with this disk_io, QE 7.3 may write only the XML, and then the other files are of an earlier run";
-  }
   if (product != Product::description || history.why_no_bands.empty()) return "";
   return text("{}. Any {} in its folder are of an earlier run", history.why_no_bands,
               history.why_no_density.empty() ? "wavefunctions" : "wavefunctions and density");
@@ -80,10 +84,13 @@ std::string of_elements(const Crystal& crystal) {
 
 std::vector<std::string> caveats(const qe::Run& run, const qe::Levels& levels, Product product) {
   const bool sums = product == Product::band_sum || product == Product::description;
-  std::vector<std::string> all = {
-      of_files(run.history, product), of_convergence(run.history),
-      sums ? of_k_points(run) : "",   product == Product::stored_density ? "" : of_fermi_level(run, levels),
-      of_atoms(run, product),         of_elements(run.crystal)};
+  std::vector<std::string> all = {of_files(run.history, product),
+                                  of_version(run.history),
+                                  of_convergence(run.history),
+                                  sums ? of_k_points(run) : "",
+                                  product == Product::stored_density ? "" : of_fermi_level(run, levels),
+                                  of_atoms(run, product),
+                                  of_elements(run.crystal)};
   all.erase(std::remove(all.begin(), all.end(), ""), all.end());
   return all;
 }

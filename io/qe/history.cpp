@@ -47,17 +47,24 @@ void find_unwritten_files(const Element& root, History& history) {
           "stops early or does not converge";
     }
   }
+
+  // 'minimal' writes everything up to version 7.2, and only the XML from 7.4. 'nowf' writes the density in
+  // 7.4 and 7.5, and not in 7.2. What the other versions do is not known.
   const std::string disk_io = control_variable(root, "disk_io");
-  const bool minimal = (disk_io == "minimal" || disk_io == "none") && !history.is_older_than("7.3");
-  history.files_may_be_stale = minimal && history.is_older_than("7.4");
-  const bool xml_alone = minimal && !history.files_may_be_stale;
-  if (disk_io == "nowf" || xml_alone) {
+  const bool before_7_3 = history.is_older_than("7.3");
+  const bool before_7_4 = history.is_older_than("7.4");
+  const bool nowf = disk_io == "nowf";
+  const bool minimal = disk_io == "minimal" || disk_io == "none";
+  const bool xml_alone = nowf ? before_7_3 && !history.is_older_than("7.2") : minimal && !before_7_4;
+  if (nowf || xml_alone) {
     history.why_no_bands =
         text("the run was saved without wavefunctions (no wfc files): disk_io was '{}'", disk_io);
   }
   if (xml_alone && !history.keeps_density()) {
     history.why_no_density = text("the run was saved without its density: disk_io was '{}'", disk_io);
   }
+  history.files_may_be_stale =
+      before_7_4 && (nowf ? !xml_alone && !history.keeps_density() : minimal && !before_7_3);
 }
 
 }  // namespace

@@ -22,8 +22,9 @@ TEST(Products, TheStoredDensityHasItsComponentsAndChannels) {
   for (std::size_t i = 0; i < stored[0].size(); ++i) stored[0][i] = (stored[0][i] - stored[1][i]) / 2;
   EXPECT_LE(relative_error(computed(sample, "--stored --spin down"), stored[0]), 1e-13);
   EXPECT_TRUE(ended(sample.density(split("--stored --bands 1")), 2, {"excludes --bands"}));
-  EXPECT_TRUE(json_has(split("density tests/data/qe/c_paw.save --stored --json"),
-                       ".stored and .warnings == [] and (.electrons - 8 | fabs) < 1e-9"));
+  const Outcome paw = Sample("c_paw").density({"--stored"});
+  EXPECT_TRUE(ended(paw, 0, {"stored density", "8.0000000000"}));
+  EXPECT_EQ(paw.output.find("warning"), std::string::npos) << paw.output;
 }
 
 TEST(Products, TheKineticDensityIsThatOfAMetaGga) {

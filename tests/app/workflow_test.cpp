@@ -49,7 +49,7 @@ Field plotted(const std::string& file) {
 
 constexpr double plot_digits = 1e-9;
 
-TEST(Workflows, ABandPathIsNoDensityAndItsTopIsTheZero) {
+TEST(CpuWorkflowRuns, ABandPathIsNoDensityAndItsTopIsTheZero) {
   NEEDS_RUN("insulator_path");
   const Words warnings = {"no sample of the zone", "lies below this run's highest occupied level"};
   EXPECT_TRUE(ended(workflow_density("insulator_path"), 0, warnings));
@@ -62,7 +62,7 @@ TEST(Workflows, ABandPathIsNoDensityAndItsTopIsTheZero) {
 }
 
 // Magnesium has the electrons to fill one band, and pw.x fills it.
-TEST(Workflows, AMetalsBandPathKeepsTheFermiLevel) {
+TEST(CpuWorkflowRuns, AMetalsBandPathKeepsTheFermiLevel) {
   NEEDS_RUN("metal_path");
   EXPECT_TRUE(reports(on_workflow("info", "metal_path", ""), {"no sample of the zone", "is no insulator"},
                       R"(.energy_zero == {ev: .run.fermi_levels_ev, kind: "fermi_level"} and
@@ -71,14 +71,14 @@ TEST(Workflows, AMetalsBandPathKeepsTheFermiLevel) {
   EXPECT_TRUE(ended(workflow_density("metal_path", "--bands homo"), 0, {"this run is a metal"}));
 }
 
-TEST(Workflows, AnAbsoluteWindowIsThatOfPp) {
+TEST(WorkflowRuns, AnAbsoluteWindowIsThatOfPp) {
   NEEDS_RUN("two_fermi_levels");
   const Words arguments =
       on_workflow("density", "two_fermi_levels", "--absolute-window 1 4 --no-occupations --component n");
   EXPECT_LE(relative_error(written(arguments), plotted("two_fermi_levels/window")), plot_digits);
 }
 
-TEST(Workflows, TheFilesOfAnEarlierRunAreRefused) {
+TEST(CpuWorkflowRuns, TheFilesOfAnEarlierRunAreRefused) {
   NEEDS_RUN("stale_files");
   for (const char* options : {"", "--check", "--stored"}) {
     EXPECT_TRUE(ended(workflow_density("stale_files", options), 1, {"disk_io was 'minimal'", "earlier run"}));
@@ -95,7 +95,7 @@ std::string x_after(const std::string& tag, const std::string& name) {
 
 std::string has_x(const std::string& x) { return "(.atoms[1].position_bohr[0] - " + x + " | fabs) < 1e-6"; }
 
-TEST(Workflows, AStoppedRelaxationHasTwoGeometries) {
+TEST(CpuWorkflowRuns, AStoppedRelaxationHasTwoGeometries) {
   const std::string name = "stopped_relaxation";
   NEEDS_RUN(name);
   ASSERT_NE(x_after("<step", name), x_after("<output>", name));
@@ -104,7 +104,7 @@ TEST(Workflows, AStoppedRelaxationHasTwoGeometries) {
       reports(on_workflow("density", name, "--stored"), {"extrapolated"}, has_x(x_after("<output>", name))));
 }
 
-TEST(Workflows, DynamicsTakesTheAtomsAndTheCellOfTheBands) {
+TEST(CpuWorkflowRuns, DynamicsTakesTheAtomsAndTheCellOfTheBands) {
   NEEDS_RUN("dynamics");
   const std::string x = x_after("<step", "dynamics");
   ASSERT_NE(x, x_after("<output>", "dynamics"));
@@ -114,14 +114,14 @@ TEST(Workflows, DynamicsTakesTheAtomsAndTheCellOfTheBands) {
                       "(.electrons - 8 | fabs) < 1e-9 and " + has_x(x)));
 }
 
-TEST(Workflows, AnOpenedGridHasAllItsElectrons) {
+TEST(CpuWorkflowRuns, AnOpenedGridHasAllItsElectrons) {
   NEEDS_RUN("open_grid");
   EXPECT_TRUE(reports(on_workflow("density", "open_grid/run_open.save", "--check"), {}, ".check.passed"));
   EXPECT_TRUE(
       reports(on_workflow("density", "open_spin_grid/run_open.save", "--check"), {}, ".check.passed"));
 }
 
-TEST(Workflows, TheStoredDensityNeedsNoWavefunctions) {
+TEST(CpuWorkflowRuns, TheStoredDensityNeedsNoWavefunctions) {
   NEEDS_RUN("no_wavefunctions");
   EXPECT_TRUE(ended(workflow_density("no_wavefunctions"), 1, {"'nowf'", "--stored"}));
   EXPECT_LE(relative_error(written(on_workflow("density", "no_wavefunctions", "--stored")),
@@ -131,7 +131,7 @@ TEST(Workflows, TheStoredDensityNeedsNoWavefunctions) {
       reports(on_workflow("density", "unconverged", "--stored"), {"did not converge"}, ".exit_status == 0"));
 }
 
-TEST(Workflows, AGammaOnlyDensityMayOutliveItsBands) {
+TEST(CpuWorkflowRuns, AGammaOnlyDensityMayOutliveItsBands) {
   NEEDS_RUN("gamma_then_mesh");
   const Field values = written(on_workflow("density", "gamma_then_mesh", "--stored"));
   EXPECT_LE(relative_error(
@@ -140,7 +140,7 @@ TEST(Workflows, AGammaOnlyDensityMayOutliveItsBands) {
             1e-13);
 }
 
-TEST(Workflows, ASignedOrbitalIsThatOfPp) {
+TEST(WorkflowRuns, ASignedOrbitalIsThatOfPp) {
   NEEDS_RUN("labelled_molecule");
   Field values =
       written(on_workflow("orbitals", "labelled_molecule", "--bands homo --part signed"), "result_k1_b3.npy");
@@ -148,16 +148,15 @@ TEST(Workflows, ASignedOrbitalIsThatOfPp) {
   if (relative_error(values, expected) > 1) {
     for (double& value : values) value = -value;
   }
-  // pp.x squares the real part alone, and pw.x leaves a little in the other.
-  EXPECT_LE(relative_error(values, expected), 1e-7);
-  EXPECT_TRUE(
-      reports(on_workflow("info", "labelled_molecule", ""), {}, R"([.atoms[].element] == ["C", "H", "H"])"));
+  EXPECT_LE(relative_error(values, expected), plot_digits);
+  EXPECT_TRUE(ended(run_program("psikern", on_workflow("info", "labelled_molecule", "")), 0,
+                    {"CA is C,", "HO is H,", "D is H,"}));
 }
 
-TEST(Workflows, TheKineticDensityOfTwoSpinsIsThatOfQe) {
+TEST(WorkflowRuns, TheKineticDensityOfTwoSpinsIsThatOfQe) {
   NEEDS_RUN("spin_meta_gga");
-  EXPECT_TRUE(reports(on_workflow("density", "spin_meta_gga", "--kinetic --check"), {"did not converge"},
-                      ".check.passed"));
+  EXPECT_TRUE(
+      ended(workflow_density("spin_meta_gga", "--kinetic --check"), 0, {"did not converge", "error "}));
   EXPECT_LE(relative_error(written(on_workflow("density", "spin_meta_gga", "--kinetic --component n")),
                            plotted("spin_meta_gga/kinetic")),
             plot_digits);
@@ -180,7 +179,7 @@ TEST(CpuWorkflows, AWindowFromZeroCatchesTheHomo) {
       reports(split("density tests/data/qe/fe_collinear.save --energy-window 0 2 --no-occupations"), {}));
 }
 
-TEST(CpuWorkflows, MinimalOutputDependsOnTheVersion) {
+TEST(CpuWorkflows, WhatDiskIoWritesDependsOnTheVersion) {
   const Sample sample("si_hdf5");
   sample.edit_xml("<disk_io>low", "<disk_io>minimal", "<input>");
   EXPECT_TRUE(ended(sample.density(), 1, {"'minimal'"}));
@@ -188,6 +187,10 @@ TEST(CpuWorkflows, MinimalOutputDependsOnTheVersion) {
   EXPECT_TRUE(ended(sample.density(), 0, {"may write only the XML"}));
   sample.edit_xml("VERSION=\"7.3.1\"", "VERSION=\"7.2\"", "<creator");
   EXPECT_TRUE(reports({"density", sample / "", "--check"}, {}, ".check.passed"));
+  sample.edit_xml("<disk_io>minimal", "<disk_io>nowf", "<input>");
+  EXPECT_TRUE(ended(sample.density({"--stored"}), 1, {"without its density"}));
+  sample.edit_xml("VERSION=\"7.2\"", "VERSION=\"7.1\"", "<creator");
+  EXPECT_TRUE(ended(sample.density({"--stored"}), 0, {"QE 7.1 may write only the XML"}));
 }
 
 TEST(CpuWorkflows, TheElementIsThePseudopotentialsAndOnlyThenTheLabels) {
