@@ -1,4 +1,4 @@
-// nlohmann/json compiles slowly, so no other file includes it. docs/command.md lists the keys.
+// nlohmann/json compiles slowly, so no other file includes it. docs/scripting.md lists the keys.
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
