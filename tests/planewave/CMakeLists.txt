@@ -1,6 +1,8 @@
 add_library(planewave_checks OBJECT exchange_checker.cpp formulas.cpp reference.cpp rig.cpp scenario.cpp)
 target_link_libraries(planewave_checks PRIVATE test_support)
 psikern_warnings(planewave_checks)
+# The sanitised builds would spend minutes in the reference's sums.
+target_compile_options(planewave_checks PRIVATE $<$<CONFIG:None>:-O1 -fno-sanitize=all>)
 set_target_properties(planewave_checks PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 psikern_add_tests(planewave
