@@ -5,7 +5,7 @@ module psikern_f_messages
   use psikern_f_types
   implicit none
   private
-  public :: array_argument, dimension_of, from_c, last_error, message_length
+  public :: array_argument, dimension_of, from_c, last_error, message_length, report_refusal
 
   integer, parameter :: message_length = 2048
 
@@ -81,6 +81,28 @@ contains
       end do
     end if
     text = words%text
+  end function
+
+  ! Makes a refusal of Fortran's own the thread's last failure in C, and returns its status.
+  integer(c_int32_t) function report_refusal(reason)
+    character(*), intent(in) :: reason
+    interface
+      integer(c_int32_t) function c_set_last_error(info) bind(c, name="psikern_set_last_error")
+        import
+        type(c_error_info), intent(in) :: info
+      end function
+    end interface
+    character(8, c_char), target, save :: origin = "Fortran" // c_null_char
+    character(1, c_char), target, save :: no_name = c_null_char
+    character(message_length + 1, c_char), target :: text
+    type(c_piece), target :: piece
+    type(c_error_info) :: info
+
+    text = trim(reason) // c_null_char
+    piece = c_piece(0, 0, c_loc(text(1:1)), c_loc(no_name), c_null_ptr)
+    info = c_error_info(int(c_sizeof(info), c_int32_t), PSIKERN_INVALID_ARGUMENT, 0, -1, c_loc(origin(1:1)), &
+        c_loc(no_name), c_loc(piece), 1)
+    report_refusal = c_set_last_error(info)
   end function
 
   ! What is not among the arrays, such as a list of extents, has C's order.

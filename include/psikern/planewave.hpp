@@ -99,6 +99,9 @@ class sphere {
                                                   offsets.descriptor(), base, &raw));
   }
 
+  /// Shares a sphere of the C interface with its owner.
+  explicit sphere(std::shared_ptr<const psikern_sphere> shared) noexcept : handle_(std::move(shared)) {}
+
   /// Compiles a kernel now, and returns the path that this sphere takes.
   path prepare(kernel which) const {
     std::int32_t taken = 0;
@@ -111,7 +114,7 @@ class sphere {
  private:
   explicit sphere(psikern_sphere* made) : handle_(made, psikern_sphere_destroy) {}
 
-  std::shared_ptr<psikern_sphere> handle_;
+  std::shared_ptr<const psikern_sphere> handle_;
 };
 
 /// The smallest extent from `at_least` on that has no prime factor above 5.

@@ -22,7 +22,7 @@ class LastError {
   }
 
   psikern_status set(psikern_status status, const char* function, const char* reason) noexcept {
-    const int start = std::snprintf(text_, sizeof text_, "%s: ", function);
+    const int start = std::snprintf(text_, sizeof text_, "%.100s: ", function);
     (void)std::snprintf(text_ + start, sizeof text_ - start, "%s", reason);
     pieces_[0] = {PSIKERN_PIECE_TEXT, 0, text_ + start, "", values_};
     info_ = {0, status, PSIKERN_ERROR_KIND_NONE, -1, function, "", pieces_, 1};
@@ -86,11 +86,6 @@ thread_local LastError last_error;
 
 }  // namespace
 
-Failure::Failure(psikern_status code, const Message& reason)
-    : std::runtime_error(reason.text()), status(code), message(std::make_shared<Message>(reason)) {}
-
-void refuse_null(const char* name) { refuse(Fault::null, piece::name(name), " is null"); }
-
 psikern_status report_exception(const char* function) noexcept {
   try {
     throw;
@@ -111,4 +106,25 @@ const char* psikern_last_error(void) { return psk::last_error.text(); }
 
 psikern_status psikern_last_error_info(psikern_error_info* info) {
   return psk::guard(__func__, [&] { psk::write_info(psk::last_error.info(), info); });
+}
+
+psikern_status psikern_set_last_error(const psikern_error_info* info) {
+  using namespace psk;
+  const psikern_status checked = guard(__func__, [&] {
+    if (dereference(info, "info").size != sizeof *info)
+      refuse(piece::name("info"), ".size is ", info->size, ", expected ", sizeof *info);
+    if (info->status == PSIKERN_SUCCESS) refuse(piece::name("info"), ".status is PSIKERN_SUCCESS");
+    dereference(info->function, "info.function");
+    if (info->piece_count > 0) dereference(info->pieces, "info.pieces");
+  });
+  if (checked != PSIKERN_SUCCESS) return checked;
+  return guard(info->function, [&] {
+    Message message;
+    if (info->kind != PSIKERN_ERROR_KIND_NONE) message.add(static_cast<Fault>(info->kind));
+    for (int64_t i = 0; i < info->piece_count; ++i) {
+      const psikern_error_piece& given = info->pieces[i];
+      message.add(Piece{given.role, given.text, given.name, {given.values, given.values + given.count}});
+    }
+    throw Failure(info->status, message);
+  });
 }

@@ -6,6 +6,7 @@ endfunction()
 
 if(NOT CMAKE_CROSSCOMPILING)
   psikern_add_abi_test(c python3 c ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/include)
+  psikern_add_abi_test(mpi_c python3 c ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR}/mpi/include ${PROJECT_SOURCE_DIR}/include)
 endif()
 
 get_property(libraries GLOBAL PROPERTY PSIKERN_SHARED_LIBRARIES)
@@ -18,6 +19,9 @@ if(TARGET psikern_fortran AND CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   psikern_add_abi_test(fortran python3 fortran ${folder}/psikern.f90 ${folder}/modules/psikern.mod)
   psikern_add_abi_test(fortran_symbols python3 fortran_symbols ${folder}/psikern.f90
                        $<TARGET_FILE:psikern_fortran>)
+  set(sources ${PROJECT_SOURCE_DIR}/mpi/fortran)
+  psikern_add_abi_test(mpi_fortran python3 fortran ${sources} ${folder}/modules/psikern_mpi.mod)
+  psikern_add_abi_test(mpi_fortran_symbols python3 fortran_symbols ${sources} $<TARGET_FILE:psikern_mpi_fortran>)
 endif()
 
 if(PSIKERN_BUILD_PYTHON)

@@ -29,9 +29,10 @@ def library(path) -> Iterator[str]:
     yield from output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", path).split()
 
 
-def c(compiler, include_dir) -> Iterator[str]:
+def c(compiler, include_dir, *other_dirs) -> Iterator[str]:
     """Functions and fields as they are declared; constants, offsets and sizes as the compiler has them."""
-    text = "".join(path.read_text() for path in Path(include_dir).glob("psikern/c/*.h"))
+    headers = list(Path(include_dir).glob("psikern/c/*.h"))
+    text = "".join(path.read_text() for path in headers)
     text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
     macros = re.findall(r"#define (PSIKERN_(?!API|VERSION_)\w+) ", text)
     text = " ".join(re.sub(r"#.*", "", text).split()).replace("( ", "(")
@@ -48,10 +49,10 @@ def c(compiler, include_dir) -> Iterator[str]:
             facts.append((f"{name}: size", f"sizeof({name})"))
 
     prints = "".join(f'printf("{words} %lld\\n", (long long){value});' for words, value in facts)
-    includes = "".join(f"#include <{name}.h>\n" for name in ("stddef", "stdio", "psikern/psikern"))
+    includes = "".join(f"#include <{name}>\n" for name in ("stddef.h", "stdio.h", *headers))
     with tempfile.TemporaryDirectory() as folder:
         # A field added later could fall into padding, which older programs leave uninitialised.
-        flags = ["-Werror=padded", f"-I{include_dir}", "-o", f"{folder}/facts"]
+        flags = ["-Werror=padded", *(f"-I{each}" for each in (include_dir, *other_dirs)), "-o", f"{folder}/facts"]
         output_of(compiler, *flags, "-xc", "-", stdin=f"{includes}int main(void) {{ {prints} }}")
         yield from output_of(f"{folder}/facts").splitlines()
 
@@ -65,7 +66,9 @@ def arguments_of(procedure, text) -> Iterator[str]:
 
 
 def statements_of(source):
-    return re.sub(r"&\s*", "", re.sub(r"!.*", "", Path(source).read_text()))
+    """Of a file, or of those in a folder."""
+    text = "".join(path.read_text() for path in sorted(Path(source).glob("*.f90")) or [Path(source)])
+    return re.sub(r"&\s*", "", re.sub(r"!.*", "", text))
 
 
 def fortran(source, module) -> Iterator[str]:

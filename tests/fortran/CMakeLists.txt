@@ -3,7 +3,7 @@ if(NOT TARGET psikern_fortran)
 endif()
 
 # `errmsg` stands for the last error, and the rest belong to C's descriptors.
-set(c_only psikern_last_error psikern_last_error_info
+set(c_only psikern_last_error psikern_last_error_info psikern_set_last_error
            PSIKERN_CONJUGATED PSIKERN_READ_ONLY PSIKERN_DEVICE_OF_CALL)
 get_filename_component(root ../.. ABSOLUTE)
 file(GLOB headers CONFIGURE_DEPENDS ${root}/include/psikern/c/*.h)

@@ -34,7 +34,7 @@ def test_the_reference_lists_each_operation_once_and_each_language_has_it():
         if not name.startswith("psikern_") and name not in EXTENSIONS:
             assert f"inline void {name}(" in cpp, name
             assert name in psikern.__all__
-    for name in set(listed) - {"last_error", "last_error_info"}:  # Fortran has `errmsg`
+    for name in set(listed) - {"last_error", "last_error_info", "set_last_error"}:  # Fortran has `errmsg`
         assert re.search(rf"(subroutine|function|interface) psikern_{name}\b", fortran), name
 
 

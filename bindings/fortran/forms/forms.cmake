@@ -1,16 +1,22 @@
 # The module has two forms, which differ in how an array of any type is declared; see the .f90 files here.
 set(forms_dir ${CMAKE_CURRENT_LIST_DIR})
 
+# Turns the source in the variable from the assumed form into the polymorphic one.
+function(psikern_make_polymorphic variable)
+  string(REPLACE "type(*)" "class(*)" changed "${${variable}}")
+  # Otherwise Intel's compiler makes local arrays and structures static, and threads share them.
+  string(REGEX REPLACE "\n  (([a-z][a-z0-9_() ]* )?(subroutine|function) [a-z])" "\n  recursive \\1" changed
+         "${changed}")
+  set(${variable} "${changed}" PARENT_SCOPE)
+endfunction()
+
 # Joins types.f90, the form's own part and the given files into one source, in the order of their use.
 function(psikern_join_fortran output form)
   foreach(part ${forms_dir}/../types.f90 ${forms_dir}/${form}.f90 ${ARGN})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
     file(READ ${part} text)
     if(form STREQUAL polymorphic AND NOT part STREQUAL ${forms_dir}/${form}.f90)
-      string(REPLACE "type(*)" "class(*)" text "${text}")
-      # Otherwise Intel's compiler makes local arrays and structures static, and threads share them.
-      string(REGEX REPLACE "\n  (([a-z][a-z0-9_() ]* )?(subroutine|function) [a-z])" "\n  recursive \\1" text
-             "${text}")
+      psikern_make_polymorphic(text)
     endif()
     string(APPEND joined "${text}\n")
   endforeach()

@@ -82,6 +82,11 @@ typedef struct psikern_error_info {
 /* Describes the calling thread's last failure. The pointers are valid until its next one. */
 PSIKERN_API psikern_status psikern_last_error_info(psikern_error_info* info);
 
+/* For libraries built on this one: makes `info` the calling thread's last failure, and returns its status.
+ * `function` must last as long as the thread. `axis` and `argument` are not read, but follow from the pieces,
+ * which are copied. */
+PSIKERN_API psikern_status psikern_set_last_error(const psikern_error_info* info);
+
 /* ---- Arrays ---- */
 
 #define PSIKERN_MAX_RANK 32

@@ -1,0 +1,32 @@
+psikern_add_tests(mpi SOURCES failures_test.cpp operators_test.cpp LIBRARIES psikern_mpi BACKENDS host cuda)
+
+if(NOT PSIKERN_BUILD_MPI)
+  return()
+endif()
+find_package(MPI 3 QUIET COMPONENTS C)
+psikern_skip_unless("the tests under mpiexec" MPI_FOUND)
+
+function(psikern_add_launched_test name program)
+  add_test(NAME mpi.${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/mpiexec -n 3 $<TARGET_FILE:${program}> ${ARGN})
+  set_tests_properties(mpi.${name} PROPERTIES LABELS mpi SKIP_RETURN_CODE 77 ENVIRONMENT
+                       "MPIEXEC=${MPIEXEC_EXECUTABLE};PSIKERN_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+endfunction()
+
+psikern_test_program(mpi_launched launched_test.cpp "psikern_mpi;MPI::MPI_C" "")
+target_compile_definitions(test_mpi_launched PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+psikern_add_launched_test(launched test_mpi_launched host)
+psikern_add_launched_test(launched_cuda test_mpi_launched cuda)
+set_property(TEST mpi.launched_cuda APPEND PROPERTY LABELS cuda)
+foreach(program IN ITEMS test_mpi test_mpi_launched)
+  target_compile_options(${program} PRIVATE -O0)
+endforeach()
+
+if(TARGET psikern_mpi_fortran)
+  find_package(MPI QUIET COMPONENTS Fortran)
+  psikern_skip_unless("the Fortran test under mpiexec" MPI_Fortran_FOUND)
+  add_executable(test_mpi_fortran launched_test.f90)
+  target_link_libraries(test_mpi_fortran PRIVATE psikern::mpi_fortran MPI::MPI_Fortran)
+  target_compile_options(test_mpi_fortran PRIVATE -O0 ${PSIKERN_FORTRAN_FLAGS})
+  psikern_warnings(test_mpi_fortran)
+  psikern_add_launched_test(fortran test_mpi_fortran)
+endif()
