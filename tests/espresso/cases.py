@@ -1,0 +1,175 @@
+"""The calculations in which the relinked pw.x is compared with the stock one."""
+
+from dataclasses import dataclass, field
+
+from inputs import (
+    ALUMINIUM_SLAB,
+    BORON_NITRIDE,
+    DIAMOND_TPSS,
+    DIAMOND_US,
+    METAL,
+    MIXTURE,
+    NICKEL,
+    PLATINUM,
+    SILICON,
+    SILICON_8,
+    WATER,
+    Input,
+    mesh,
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    steps: Input | list[Input]  # run in turn in one folder; the last is compared
+    taken: str  # parts that psikern must serve in the last step
+    left: str = ""  # parts that it must leave to QE at least once
+    ranks: int = 1
+    flags: str = ""
+    environment: dict[str, str] = field(default_factory=dict)
+    quick: bool = False  # part of the test suite
+
+
+BANDS = "vloc_psi sum_band"
+META = BANDS + " h_psi_meta"
+SOFT = BANDS + " addusdens newd"
+ALL = SOFT + " projectors"
+FFT = " fft"
+
+STAGED = {"PSIKERN_DEVICE": "staged"}
+TWO_THREADS = {"OMP_NUM_THREADS": "2"}
+SPIN = NICKEL.but(nspin=2)
+CANTED = NICKEL.but(mesh(1, 1, 1, shift=1), noncolin=True, angle1__1=50, angle2__1=30)
+RADICAL = WATER.but(nspin=2, tot_charge=1, tot_magnetization=1)
+MIXTURE_GAMMA = MIXTURE.but("gamma")
+TPSS_SPIN = DIAMOND_TPSS.but(nspin=2, tot_magnetization=2, tstress=False, **METAL)
+HUBBARD_U = "HUBBARD ortho-atomic\nU Ni-3d 3"
+PATH = "crystal_b\n3\n0 0 0 4\n0.5 0 0 3\n0.5 0.5 0.1 1"
+SAWTOOTH = {"tefield": True, "edir": 3, "emaxpos": 0.02, "eopreg": 0.1, "eamp": 0.005, "tstress": False}
+UNFINISHED = {"electron_maxstep": 3, "scf_must_converge": False}
+
+CASES = {
+    # Kinds of pseudopotential, band and spin
+    "norm_conserving": Case(SILICON_8, BANDS + " projectors fft", quick=True),
+    "few_projectors": Case(SILICON, BANDS + FFT, left="projectors"),
+    "gamma": Case(SILICON_8.but("gamma", nbnd=17, input_dft="pbe"), BANDS + " projectors fft"),
+    "no_projectors": Case(
+        Input(WATER.cell, {"H": "H.pz-vbc.UPF"}, "H 0 0 0, H 0.1 0.1 0.1", "gamma", {"ecutwfc": 15}), BANDS
+    ),
+    "ultrasoft": Case(DIAMOND_US, SOFT + FFT),
+    "paw": Case(BORON_NITRIDE, SOFT + FFT),
+    "mixed_species": Case(MIXTURE, ALL + FFT),
+    "mixed_species_gamma": Case(MIXTURE_GAMMA, ALL + FFT, quick=True),
+    "collinear": Case(SPIN, ALL + FFT),
+    "collinear_gamma": Case(RADICAL.but(input_dft="pbe"), SOFT + FFT),
+    "spinors": Case(CANTED, ALL + FFT),
+    "spinors_gga": Case(CANTED.but(input_dft="pbe", tstress=False), ALL + FFT),
+    "spinors_not_magnetic": Case(SILICON_8.but(noncolin=True), BANDS + " projectors"),
+    "spin_orbit": Case(PLATINUM, ALL + FFT),
+    "spin_orbit_magnetic": Case(PLATINUM.but(starting_magnetization__1=0.3, angle1__1=40), ALL),
+    "constrained_moment": Case(SPIN.but(constrained_magnetization="atomic", **{"lambda": 0.1}), ALL),
+    "tetrahedra": Case(ALUMINIUM_SLAB.but(mesh(4, 4, 1), occupations="tetrahedra_opt"), BANDS),
+    # Functionals
+    "meta_gga": Case(DIAMOND_TPSS, META + FFT),
+    "meta_gga_gamma": Case(DIAMOND_TPSS.but("gamma", nbnd=5), META),
+    "meta_gga_spin": Case(TPSS_SPIN, META),
+    "van_der_waals": Case(WATER.but(input_dft="vdw-df"), SOFT + FFT),
+    "xdm": Case(BORON_NITRIDE.but(vdw_corr="xdm"), SOFT),
+    "tkatchenko_scheffler": Case(SILICON.but(input_dft="pbe", vdw_corr="ts"), BANDS),
+    "hubbard_u": Case(SPIN.but(cards=HUBBARD_U), ALL),
+    "hubbard_u_spinors": Case(CANTED.but(cards=HUBBARD_U, tstress=False, tprnfor=False), ALL),
+    "hubbard_v": Case(BORON_NITRIDE.but(cards="HUBBARD atomic\nU N-2p 2\nV B-2p N-2p 1 2 0.5"), SOFT),
+    "hubbard_pseudo": Case(SPIN.but(cards="HUBBARD pseudo\nU Ni-3d 3", tstress=False), ALL),
+    # Eigensolvers and mixing
+    "conjugate_gradients": Case(MIXTURE.but(diagonalization="cg"), ALL),
+    "conjugate_gradients_gamma": Case(SILICON_8.but("gamma", diagonalization="cg"), BANDS),
+    "paro": Case(SILICON_8.but(diagonalization="paro"), BANDS + " projectors"),
+    "rmm": Case(SILICON_8.but(diagonalization="rmm-davidson"), BANDS + " projectors"),
+    "rmm_gamma": Case(SILICON_8.but("gamma", diagonalization="rmm-davidson"), BANDS + " projectors"),
+    "local_tf": Case(WATER.but(mixing_mode="local-TF", startingwfc="random"), SOFT + FFT),
+    # Grids and real space
+    "chosen_grid": Case(DIAMOND_US.but(nr1=21, nr2=22, nr3=26, nr1s=14, nr2s=17, nr3s=15), SOFT + FFT),
+    "coarse_density": Case(SILICON.but(ecutrho=36), BANDS),
+    "real_space_q": Case(WATER.but(tqr=True), BANDS, left="addusdens"),
+    "real_space_projectors": Case(WATER.but(tqr=True, real_space=True, tstress=False), "sum_band"),
+    "real_space_k_points": Case(
+        DIAMOND_US.but(tqr=True, real_space=True, tstress=False, tprnfor=False), "sum_band"
+    ),
+    "smoothed": Case(MIXTURE_GAMMA.but(tq_smoothing=True, tbeta_smoothing=True), ALL),
+    # Fields and boundaries
+    "sawtooth_field": Case(WATER.but(dipfield=True, **SAWTOOTH), SOFT),
+    "berry_field": Case(
+        [
+            SILICON_8.but(mesh(1, 1, 3), nosym=True),
+            SILICON_8.but(
+                mesh(1, 1, 3),
+                lelfield=True,
+                gdir=3,
+                nppstr=3,
+                efield=0.001,
+                startingwfc="file",
+                tstress=False,
+            ),
+        ],
+        BANDS + " projectors",
+    ),
+    "isolated": Case(WATER.but(assume_isolated="mt", tstress=False), SOFT),
+    "esm": Case(ALUMINIUM_SLAB.but(assume_isolated="esm", esm_bc="bc1"), BANDS),
+    "cut_off_slab": Case(ALUMINIUM_SLAB.but(assume_isolated="2D"), BANDS),
+    "self_interaction": Case(
+        SILICON_8.but(
+            mesh(1, 1, 1), nspin=2, tot_charge=-1, tot_magnetization=1, nbnd=18, sic_gamma=1, pol_type="e"
+        ).but(starting_magnetization__1=0.1, tstress=False, nosym=True),
+        "vloc_psi",
+        left="sum_band",
+    ),
+    # Moving atoms and cells
+    "relax": Case(WATER.but(calculation="relax", nstep=3), SOFT),
+    "dynamics": Case(
+        MIXTURE.but(calculation="md", nstep=3, pot_extrapolation="second_order").but(
+            wfc_extrapolation="second_order", tstress=False
+        ),
+        ALL,
+    ),
+    "variable_cell": Case(DIAMOND_US.but(calculation="vc-relax", press_conv_thr=20), SOFT + FFT),
+    "variable_cell_meta_gga": Case(DIAMOND_TPSS.but(calculation="vc-relax", nstep=3), META),
+    "variable_cell_dynamics": Case(MIXTURE_GAMMA.but(calculation="vc-md", cell_dynamics="w", nstep=3), ALL),
+    # Runs that go on from others
+    "restart": Case([SPIN.but(**UNFINISHED), SPIN.but(startingpot="file", startingwfc="file")], ALL),
+    "restart_relaxation": Case(
+        [
+            WATER.but(calculation="relax", nstep=1),
+            WATER.but(calculation="relax", nstep=2, restart_mode="restart"),
+        ],
+        SOFT,
+    ),
+    "nscf": Case([MIXTURE, MIXTURE.but(mesh(2, 2, 1), calculation="nscf")], "vloc_psi newd projectors"),
+    "bands": Case([BORON_NITRIDE, BORON_NITRIDE.but(PATH, calculation="bands", nbnd=7)], "vloc_psi newd"),
+    "bands_on_disk": Case(SPIN.but(disk_io="high"), ALL),
+    # Ranks and threads
+    "two_ranks": Case(SPIN, ALL, left="fft", ranks=2, flags="-nk 1", quick=True),
+    "three_ranks_gamma": Case(MIXTURE_GAMMA, ALL, ranks=3),
+    "two_ranks_spinors": Case(CANTED, ALL, ranks=2, flags="-nk 1"),
+    "two_ranks_spin_orbit": Case(PLATINUM, ALL, ranks=2, flags="-nk 1", quick=True),
+    "two_ranks_meta_gga": Case(TPSS_SPIN, META, ranks=2, flags="-nk 1", quick=True),
+    "two_ranks_variable_cell": Case(
+        DIAMOND_US.but(calculation="vc-relax", press_conv_thr=20), SOFT, ranks=2, flags="-nk 1", quick=True
+    ),
+    "two_ranks_hubbard_u": Case(SPIN.but(cards=HUBBARD_U), ALL, ranks=2, flags="-nk 1"),
+    "pools": Case(SPIN, ALL + FFT, ranks=2, flags="-nk 2", quick=True),
+    "pools_of_two_ranks": Case(BORON_NITRIDE, SOFT, ranks=4, flags="-nk 2"),
+    "band_groups": Case(MIXTURE, ALL, ranks=2, flags="-nk 1 -nb 2"),
+    "band_groups_gamma": Case(MIXTURE_GAMMA, ALL, ranks=4, flags="-nb 2"),
+    "task_groups": Case(MIXTURE, ALL, ranks=2, flags="-nk 1 -nt 2"),
+    "task_groups_gamma": Case(MIXTURE_GAMMA, ALL, ranks=4, flags="-nt 2"),
+    "task_groups_spinors": Case(CANTED, ALL, ranks=2, flags="-nk 1 -nt 2"),
+    "pencils": Case(DIAMOND_TPSS, META, ranks=4, flags="-nk 1 -pd .true. -nyfft 2"),
+    "parallel_diagonalisation": Case(SILICON_8, BANDS, ranks=4, flags="-nk 1 -nd 4"),
+    "more_ranks_than_bands": Case(SILICON.but(diagonalization="cg"), BANDS, "vloc_psi", 4, "-nk 1"),
+    "threads": Case(MIXTURE, ALL + FFT, environment=TWO_THREADS),
+    # The GPU's path. The option --cuda sends these to a GPU, and every other case too.
+    "device": Case(CANTED, ALL, environment=STAGED),
+    "device_meta_gga": Case(TPSS_SPIN, META, environment=STAGED, quick=True),
+    "device_gamma": Case(RADICAL, SOFT, environment=STAGED, quick=True),
+    "device_pools": Case(SPIN, ALL, ranks=2, flags="-nk 2", environment=STAGED),
+}
