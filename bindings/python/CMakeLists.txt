@@ -27,7 +27,9 @@ if(SKBUILD)
   install(TARGETS psikern_python LIBRARY DESTINATION psikern COMPONENT python)
 else()
   file(GLOB sources CONFIGURE_DEPENDS psikern/*.py psikern/*.pyi psikern/py.typed)
-  add_custom_target(psikern_python_sources COMMAND ${CMAKE_COMMAND} -E make_directory ${package}
-                    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${sources} ${package})
+  file(GLOB gpaw_sources CONFIGURE_DEPENDS psikern/gpaw/*.py)
+  add_custom_target(psikern_python_sources COMMAND ${CMAKE_COMMAND} -E make_directory ${package}/gpaw
+                    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${sources} ${package}
+                    COMMAND ${CMAKE_COMMAND} -E copy_if_different ${gpaw_sources} ${package}/gpaw)
   add_dependencies(psikern_python psikern_python_sources)
 endif()

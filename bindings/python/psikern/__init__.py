@@ -10,7 +10,9 @@ input's kind. Unless a function says otherwise, arrays are float32, float64, com
 from psikern import _openblas  # noqa: F401
 
 # isort: split
+# `gpaw` stays out of __all__, or `from psikern import *` would hide GPAW itself.
 from psikern import _core
+from psikern import gpaw as gpaw
 from psikern._atoms import (
     Atoms,
     Augmentation,
