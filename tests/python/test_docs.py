@@ -69,6 +69,13 @@ def test_the_walk_through_quotes_the_sources():
         assert language == "sh" or code in sources, code
 
 
+def test_the_adoption_for_jdftx_quotes_its_source():
+    blocks = FENCED.findall((ROOT / "docs/hosts/jdftx.md").read_text().partition("## A worked adoption")[2])
+    assert blocks
+    for _, code in blocks:
+        assert code in text_of("examples/jdftx/adoption.hpp"), code
+
+
 @pytest.fixture
 def recorded(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "bench/figures")
