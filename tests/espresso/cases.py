@@ -1,6 +1,6 @@
 """The calculations in which the relinked pw.x is compared with the stock one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from inputs import (
     ALUMINIUM_SLAB,
@@ -46,6 +46,21 @@ TPSS_SPIN = DIAMOND_TPSS.but(nspin=2, tot_magnetization=2, tstress=False, **META
 HUBBARD_U = "HUBBARD ortho-atomic\nU Ni-3d 3"
 PATH = "crystal_b\n3\n0 0 0 4\n0.5 0 0 3\n0.5 0.5 0.1 1"
 SAWTOOTH = {"tefield": True, "edir": 3, "emaxpos": 0.02, "eopreg": 0.1, "eamp": 0.005, "tstress": False}
+HYBRID = {"input_dft": "pbe0", "ecutwfc": 8, "x_gamma_extrapolation": False}
+PBE0 = SILICON.but(nqx1=2, nqx2=2, **HYBRID)
+PBE0_GAMMA = SILICON_8.but("gamma", nbnd=17, **HYBRID).but(ecutfock=20)
+# With all 48 operations, half of which have a translation.
+HSE = replace(SILICON, atoms="Si 0 0 0, Si 0.25 0.25 0.25").but(
+    mesh(2, 2, 2), input_dft="hse", ecutwfc=8, nqx1=2, nqx2=2, nqx3=2
+)
+HSE_CUBE = HSE.but(mesh(3, 3, 3), nqx1=1, nqx2=1, nqx3=1)
+PBE0_SPIN = Input(
+    "5 0 0, 0 5.5 0, 0 0 8", {"H": "H.pz-vbc.UPF"}, "H 0 0 0, H 0 0 0.18, H 0.5 0.45 0.6", mesh(2, 2, 1)
+).but(nspin=2, tot_magnetization=1, nqx1=2, nqx2=2, **HYBRID)
+PBE0_SPINORS = replace(HSE, species={"Si": "Si.rel-pbe-rrkj.UPF"}).but(
+    mesh(2, 1, 1), nqx2=1, nqx3=1, noncolin=True, lspinorb=True, tstress=False, tprnfor=False
+)
+ACE = "vexx vexxace"
 UNFINISHED = {"electron_maxstep": 3, "scf_must_converge": False}
 
 CASES = {
@@ -80,6 +95,45 @@ CASES = {
     "hubbard_u_spinors": Case(CANTED.but(cards=HUBBARD_U, tstress=False, tprnfor=False), ALL),
     "hubbard_v": Case(BORON_NITRIDE.but(cards="HUBBARD atomic\nU N-2p 2\nV B-2p N-2p 1 2 0.5"), SOFT),
     "hubbard_pseudo": Case(SPIN.but(cards="HUBBARD pseudo\nU Ni-3d 3", tstress=False), ALL),
+    # Hybrid functionals
+    "hybrid": Case(PBE0, "vexx"),
+    "hybrid_symmetry": Case(HSE, "vexx"),
+    "hybrid_gamma": Case(PBE0_GAMMA, ACE),
+    "hybrid_gamma_spin": Case(PBE0_SPIN.but("gamma", nqx1=1, nqx2=1), ACE),
+    "hybrid_gamma_empty_bands": Case(PBE0.but("gamma", nqx1=1, nqx2=1, nbnd=8), ACE),
+    "hybrid_spin": Case(PBE0_SPIN, "vexx"),
+    "hybrid_spinors": Case(PBE0_SPINORS, "vexx"),
+    "hybrid_magnetic_spinors": Case(
+        PBE0_SPINORS.but(starting_magnetization__1=0.5, angle1__1=40, nbnd=10, **METAL), "vexx"
+    ),
+    "hybrid_metal": Case(PBE0.but(mesh(3, 1, 1), nqx1=3, nqx2=1, tot_charge=-0.5, **METAL), "vexx"),
+    "hybrid_coarse_mesh": Case(PBE0.but(mesh(4, 1, 1, shift=1), nqx2=1), "vexx"),
+    "hybrid_ecutfock": Case(HSE.but(ecutfock=10), "vexx"),
+    "hybrid_cut_off": Case(PBE0.but(exxdiv_treatment="vcut_spherical", tstress=False), "vexx"),
+    "hybrid_wigner_seitz": Case(PBE0.but(exxdiv_treatment="vcut_ws", ecutvcut=0.7, tstress=False), "vexx"),
+    "hybrid_gaussian": Case(PBE0.but(input_dft="gaupbe", exxdiv_treatment="none"), "vexx"),
+    "hybrid_without_ace": Case(PBE0.but(ace=False), "vexx"),
+    "hybrid_gamma_without_ace": Case(PBE0.but("gamma", nqx1=1, nqx2=1, ace=False), "vexx"),
+    "hybrid_relax": Case(PBE0.but(calculation="relax", nstep=2), "vexx"),
+    "hybrid_variable_cell": Case(HSE.but(calculation="vc-relax", press_conv_thr=30), "vexx"),
+    "hybrid_ultrasoft": Case(
+        DIAMOND_US.but("gamma", input_dft="pbe0", tstress=False, tprnfor=False), SOFT, left="vexx"
+    ),
+    "hybrid_two_ranks": Case(HSE, "vexx", ranks=2, flags="-nk 1", quick=True),
+    "hybrid_two_ranks_gamma": Case(PBE0_GAMMA, ACE, ranks=2, quick=True),
+    "hybrid_three_ranks": Case(PBE0_SPIN, "vexx", ranks=3, flags="-nk 1"),
+    "hybrid_three_ranks_one_q": Case(HSE_CUBE, "vexx", ranks=3, flags="-nk 1"),
+    "hybrid_four_ranks_gamma": Case(PBE0.but("gamma", nqx1=1, nqx2=1, nbnd=5), ACE, ranks=4),
+    "hybrid_two_ranks_spinors": Case(PBE0_SPINORS, "vexx", ranks=2, flags="-nk 1"),
+    "hybrid_two_ranks_without_ace": Case(PBE0.but("gamma", nqx1=1, nqx2=1, ace=False), "vexx", ranks=2),
+    "hybrid_pools": Case(HSE, "vexx", ranks=2, flags="-nk 2"),
+    "hybrid_pools_of_two_ranks": Case(PBE0_SPIN, "vexx", ranks=4, flags="-nk 2"),
+    "hybrid_band_groups": Case(PBE0, BANDS, left="vexx", ranks=2, flags="-nk 1 -nb 2"),
+    "hybrid_task_groups": Case(PBE0, "vexx", ranks=2, flags="-nk 1 -nt 2"),
+    "hybrid_device": Case(HSE, "vexx", environment=STAGED),
+    "hybrid_device_spinors": Case(PBE0_SPINORS, "vexx", environment=STAGED),
+    "hybrid_device_two_ranks": Case(PBE0_SPIN, "vexx", ranks=2, flags="-nk 1", environment=STAGED),
+    "hybrid_device_two_ranks_gamma": Case(PBE0_GAMMA, ACE, ranks=2, environment=STAGED),
     # Eigensolvers and mixing
     "conjugate_gradients": Case(MIXTURE.but(diagonalization="cg"), ALL),
     "conjugate_gradients_gamma": Case(SILICON_8.but("gamma", diagonalization="cg"), BANDS),

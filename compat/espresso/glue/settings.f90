@@ -2,7 +2,7 @@
 module psikern_pw_settings
   use kinds, only: dp
   use mp, only: mp_bcast
-  use mp_world, only: nnode, nproc, root, world_comm
+  use mp_world, only: mpime, nnode, nproc, root, world_comm
   use psikern
   !$ use omp_lib, only: omp_get_max_threads, omp_get_num_procs
   implicit none
@@ -11,7 +11,7 @@ module psikern_pw_settings
 
   ! The names that PSIKERN_SKIP takes, and that the report uses.
   character(*), parameter, public :: parts(*) = [character(10) :: "vloc_psi", "h_psi_meta", "sum_band", &
-      "addusdens", "newd", "projectors", "fft"]
+      "addusdens", "newd", "projectors", "fft", "vexx", "vexxace"]
 
   integer, public, protected :: threads = 1
   ! With PSIKERN_DEVICE=staged the tests send the GPU's work, with all its copies, to the CPU.
@@ -65,7 +65,11 @@ contains
     gpu_staged = device == "staged"
     gpu_wanted = device == "cuda" .or. gpu_staged
     if (device == "cuda") then
-      call psikern_cuda_device_count(devices, stat=status, errmsg=message)
+      ! Starting the driver on every rank would take seconds, and most never use it.
+      status = 0
+      if (mpime == root) call psikern_cuda_device_count(devices, stat=status, errmsg=message)
+      call mp_bcast(status, root, world_comm)
+      call mp_bcast(message, root, world_comm)
       if (status /= 0) call errore("psikern", "PSIKERN_DEVICE is cuda, but " // trim(message), 1)
     else if (device /= "" .and. device /= "cpu" .and. .not. gpu_staged) then
       call errore("psikern", "PSIKERN_DEVICE is '" // device // "', expected cpu or cuda", 1)

@@ -1,0 +1,12 @@
+if(NOT PSIKERN_BUILD_MPI)
+  return()
+endif()
+find_library(SpFFT spfft)
+find_package(MPI 3 QUIET COMPONENTS C)
+psikern_skip_unless(psikern-bench-mpi SpFFT MPI_FOUND)
+
+add_executable(psikern-bench-mpi main.cpp)
+target_include_directories(psikern-bench-mpi PRIVATE ..)
+target_compile_definitions(psikern-bench-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(psikern-bench-mpi PRIVATE psikern_mpi ${SpFFT} MPI::MPI_C)
+psikern_warnings(psikern-bench-mpi)
