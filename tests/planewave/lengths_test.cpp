@@ -55,6 +55,19 @@ TEST(CpuLengths, TakeLinesThatAreExactlyHalfFull) {
   }
 }
 
+// With zeros and without, as a first stage and as a last, and twice in one line.
+TEST(CpuLengths, TakeLargePrimes) {
+  test::Scenario scenario;
+  scenario.bands = 1;
+  for (const Index n : {509, 521, 6 * 47, 17 * 17, 19 * 23}) {
+    for (const test::Triple& box : {test::Triple{n, 2, 1}, test::Triple{2, 3, n}}) {
+      scenario.box = box;
+      test::check(psikern::kernel::density, scenario);
+      test::check(psikern::kernel::potential, scenario);
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Lengths, LargeSweep, testing::Range(0, shares));
 
 }  // namespace

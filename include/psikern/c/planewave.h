@@ -88,7 +88,7 @@ enum {
   PSIKERN_PATH_PRUNED = 1,   /* fused, and skips the empty part of the box */
   PSIKERN_PATH_UNPRUNED = 2, /* GPU: fused, for a sphere beyond the grid's bound */
   /* Slower: an extent has a prime factor above 13 or, on a GPU, the box is too large for the fused kernels
-   * or NVRTC is missing. A GPU then uses cuFFT; the CPU spends p operations a point on a prime p. */
+   * or NVRTC is missing. A GPU then uses cuFFT; the CPU takes a few times as long along that axis. */
   PSIKERN_PATH_GENERAL = 3
 };
 

@@ -3,6 +3,7 @@
 // comes out in an order of its own, unless its last stage is given a table to write through.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "core/complex.hpp"
@@ -10,7 +11,7 @@
 
 namespace psk::planewave {
 
-// Longer butterflies, which are primes, take a slow general loop.
+// Longer butterflies are primes, and go by a Convolution.
 constexpr int max_cpu_radix = 16;
 
 // The most lanes of any instruction set; slabs and tables of positions are padded to it.
@@ -26,12 +27,14 @@ constexpr bool in_narrow_line(Index h, Index length) { return 4 * magnitude(h) <
 // Whether a twiddled first stage of this radix has a version that skips the zeros of a narrow line.
 constexpr bool prunes(int radix) { return radix % 2 == 0 && radix > 2 && radix != 14; }
 
+struct Convolution;
+
 struct Stage {
   int radix;
   int butterflies;
-  const int* reads;      // (butterfly, leg), in the results of the stage before, or in a dense line
-  const void* twiddles;  // (butterfly, leg from 1), in the grid's precision; null if there are none
-  const void* roots;     // of unity, for a general radix
+  const int* reads;                // (butterfly, leg), in the results of the stage before, or in a dense line
+  const void* twiddles;            // (butterfly, leg from 1), in the grid's precision; null if there are none
+  const Convolution* convolution;  // for a radix above max_cpu_radix
 };
 
 struct Stages {
@@ -41,6 +44,19 @@ struct Stages {
   const int* index;        // of each result
   const int* back_reads;   // the first stage's table for a line in that order
   const int* back_writes;  // the last stage's table that makes a dense line with exp(-i...)
+  Index work_elements;
+};
+
+// Rader's form of a butterfly of a prime length p. With the legs 1 ... p - 1 in the order of the powers of a
+// generator it is a cyclic convolution, which two transforms do: of length p - 1, or of at least twice that
+// with zeros, if that is quicker. The tables are for the legs in a row, then a zero, then an unwanted
+// element.
+struct Convolution {
+  Stages stages;
+  int length;
+  const int* reads;
+  const int* writes;
+  const void* spectrum;  // in the order of the results, and in the grid's precision
 };
 
 // A line to transform.
@@ -68,12 +84,15 @@ void fill_tables(const Stages& stages, int length, Place place, int zeros, int u
 class Line {
  public:
   Line(int length, bool single);
+  ~Line();
   Line(const Line&) = delete;
   Line& operator=(const Line&) = delete;
 
   Stages stages() const;
 
  private:
+  class Prime;
+
   struct Tables {
     int radix;
     std::vector<int> reads;
@@ -87,10 +106,12 @@ class Line {
   std::vector<Stage> stages_;
   std::vector<int> position_, index_, back_reads_, back_writes_;
   std::vector<std::vector<char>> constants_;
+  std::vector<std::unique_ptr<Prime>> primes_;
+  Index work_elements_;
 };
 
 // Transforms with exp(+i...) into `out`, through the table `writes` unless that is null. Elements are
-// Complex<Vector<Real>>; `work` has room for three times the length.
+// Complex<Vector<Real>>; `work` has room for stages.work_elements.
 template <cpu::Isa, class Real>
 void run_line(const Stages& stages, const LineSource& source, void* work, void* out, const int* writes);
 

@@ -57,8 +57,9 @@ struct CpuSide {
   Index plane;  // offset in a thread's workspace, in bytes
 };
 
-// A thread's workspace starts with this many lines of `line_elements`.
-constexpr int workspace_lines = 7;
+// A thread's workspace starts with `work_elements` for the transforms, and this many lines of
+// `line_elements`.
+constexpr int workspace_lines = 4;
 
 struct CpuPass {
   const Job* job;
@@ -74,7 +75,7 @@ struct CpuPass {
 
   char* workspaces;
   Index workspace_bytes;
-  Index line_elements;
+  Index work_elements, line_elements;
   Index values;  // offset of the field's values for one bundle: (row, component, x)
   // Each row of a density is followed by its rounding errors, which doubles the precision of the sum.
   bool compensated;

@@ -40,7 +40,9 @@ CpuPath::CpuPath(const Context& context, const Box& box, const CpuPass& geometry
 void CpuPath::lay_out_workspace() {
   Cursor workspace;
   model_.line_elements = round_up(*std::max_element(box_.extent.begin(), box_.extent.end()), max_lanes) + 1;
-  workspace.take(workspace_lines * model_.line_elements * element_bytes_);
+  for (const Stages& stages : model_.stages)
+    model_.work_elements = larger(model_.work_elements, stages.work_elements | 1);
+  workspace.take((model_.work_elements + workspace_lines * model_.line_elements) * element_bytes_);
   const bool keeps_rows = traits_.use == FieldUse::shared && job_.units.count() * job_.units.directions > 1;
   model_.compensated = traits_.accumulates() && box_.mixed();
   model_.values = workspace.take((keeps_rows ? box_.extent[y_axis] : 1) * Index{model_.compensated ? 2 : 1} *

@@ -169,34 +169,28 @@ void squaring_stage(int count, const Element<Real>* in, const int* reads, Comple
   }
 }
 
-// An odd prime, by the sums of odd_prime_transform.
+// `x` is work memory.
 template <class Real>
-__attribute__((noinline)) void general_stage(const Stage& stage, const Element<Real>* in, const int* reads,
-                                             Element<Real>* x, Element<Real>* out, const int* writes) {
+__attribute__((noinline)) void prime_stage(const Stage& stage, const Element<Real>* in, const int* reads,
+                                           Element<Real>* x, Element<Real>* out, const int* writes) {
   const int n = stage.radix;
-  const auto* roots = static_cast<const Complex<Real>*>(stage.roots);
-  const auto* twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
+  const Convolution& by = *stage.convolution;
+  const auto* const factors = static_cast<const Complex<Real>*>(by.spectrum);
+  const auto* const twiddles = static_cast<const Complex<Real>*>(stage.twiddles);
+  Element<Real>* const spectrum = x + n + 2;
+  Element<Real>* const work = spectrum + by.length;
+  assign(x[n], Element<Real>{});
   for (Index i = 0; i < stage.butterflies; ++i, reads += n) {
-    const auto put = [&](int k, Element<Real> value) {
-      (writes == nullptr ? out[i * n + k] : element_at(out, writes[i * n + k])) =
-          twiddles == nullptr || k == 0 ? value : times(value, twiddles[i * (n - 1) + k - 1]);
-    };
-    Element<Real> total = x[0] = element_at(in, reads[0]);
-    for (int j = 1; 2 * j < n; ++j) {
-      x[j] = element_at(in, reads[j]) + element_at(in, reads[n - j]);
-      x[n - j] = element_at(in, reads[j]) - element_at(in, reads[n - j]);
-      total += x[j];
-    }
-    put(0, total);
-    for (int k = 1; 2 * k < n; ++k) {
-      Element<Real> even = x[0];
-      Element<Real> odd = {};
-      for (int j = 1, turn = k; 2 * j < n; ++j, turn += turn + k < n ? k : k - n) {
-        even += Element<Real>{x[j].re * roots[turn].re, x[j].im * roots[turn].re};
-        odd += Element<Real>{-x[n - j].im * roots[turn].im, x[n - j].re * roots[turn].im};
-      }
-      put(k, even + odd);
-      put(n - k, even - odd);
+    for (int j = 0; j < n; ++j) assign(x[j], element_at(in, reads[j]));
+    run_line<cpu::this_isa, Real>(by.stages, {x, by.reads, by.length > n}, work, spectrum, nullptr);
+    const Element<Real> total = x[0] + spectrum[0];
+    for (int k = 0, length = by.length; k < length; ++k) assign(spectrum[k], times(spectrum[k], factors[k]));
+    assign(spectrum[0], spectrum[0] + x[0]);
+    run_line<cpu::this_isa, Real>(by.stages, {spectrum, by.stages.back_reads}, work, x, by.writes);
+    assign(x[0], total);
+    for (int k = 0; k < n; ++k) {
+      assign(writes == nullptr ? out[i * n + k] : element_at(out, writes[i * n + k]),
+             twiddles == nullptr || k == 0 ? x[k] : times(x[k], twiddles[i * (n - 1) + k - 1]));
     }
   }
 }
@@ -242,7 +236,7 @@ PSK_FN Inputs<Real> run_to_last(const Stages& stages, const LineSource& source, 
     const Index length = Index{radix} * count;
     Element<Real>* const out = work + (i & 1) * length;
     if (radix > max_cpu_radix) {
-      general_stage<Real>(stage, in.elements, in.reads, work + 2 * length, out, nullptr);
+      prime_stage<Real>(stage, in.elements, in.reads, work + 2 * length, out, nullptr);
     } else if (const Versions<Real>& run = versions<Real>(radix); twiddles == nullptr) {
       (i == 0 ? run.plain_first : run.plain)(count, in.elements, in.reads, out);
     } else if (i == 0) {
@@ -266,8 +260,8 @@ void run_line(const Stages& stages, const LineSource& source, void* work, void* 
   const Inputs<Real> in = run_to_last<Real>(stages, source, spare);
   const Stage& last = stages.list[stages.count - 1];
   if (last.radix > max_cpu_radix) {
-    general_stage<Real>(last, in.elements, in.reads, spare + Index{2} * last.radix * last.butterflies,
-                        results, writes);
+    prime_stage<Real>(last, in.elements, in.reads, spare + Index{2} * last.radix * last.butterflies, results,
+                      writes);
   } else if (writes == nullptr) {
     versions<Real>(last.radix).plain(last.butterflies, in.elements, in.reads, results);
   } else {

@@ -23,8 +23,7 @@ struct Workspace {
   T* at(Index offset) const {
     return reinterpret_cast<T*>(pass.workspaces + part * pass.workspace_bytes + offset);
   }
-  // Four lines are free, and three more serve the transforms.
-  Element* line(int index) const { return work() + (3 + index) * pass.line_elements; }
+  Element* line(int index) const { return work() + pass.work_elements + index * pass.line_elements; }
   Element* work() const { return at<Element>(0); }
   Element* plane(const CpuSide& side) const { return at<Element>(side.plane); }
 
