@@ -3,6 +3,7 @@
 
 import argparse
 import fnmatch
+import re
 import shlex
 import sys
 import tempfile
@@ -31,7 +32,10 @@ def run_steps(program, case, folder, options, extra):
     for step in case.steps if isinstance(case.steps, list) else [case.steps]:
         status, output = run(command, step.text(), folder, environment)
         if "JOB DONE" not in output or "convergence NOT achieved" in output:
-            raise MismatchError(f"{folder.name} did not finish:\n{output[-900:]}")
+            trouble = re.search(
+                "Error in routine|convergence NOT|Program received|.{0,500}$", output, re.DOTALL
+            )
+            raise MismatchError(f"{folder.name} did not finish: {output[trouble.start() :][:500]}")
         statuses.append(status)
     return statuses, output
 

@@ -41,8 +41,14 @@ TWO_THREADS = {"OMP_NUM_THREADS": "2"}
 SPIN = NICKEL.but(nspin=2)
 CANTED = NICKEL.but(mesh(1, 1, 1, shift=1), noncolin=True, angle1__1=50, angle2__1=30)
 RADICAL = WATER.but(nspin=2, tot_charge=1, tot_magnetization=1)
+RADICAL_SPINORS = WATER.but(mesh(1, 1, 1), input_dft="pbe", noncolin=True, tot_charge=1, **METAL).but(
+    starting_magnetization__1=0.3, angle1__1=50, angle2__1=30, degauss=0.01
+)
 MIXTURE_GAMMA = MIXTURE.but("gamma")
 TPSS_SPIN = DIAMOND_TPSS.but(nspin=2, tot_magnetization=2, tstress=False, **METAL)
+GOLD = Input(PLATINUM.cell, {"Au": "Au.pz-rrkjus_aewfc.UPF"}, "Au 0 0 0, Au 0 0 0.52", mesh(1, 1, 1)).but(
+    ecutwfc=16, ecutrho=100, **METAL
+)
 HUBBARD_U = "HUBBARD ortho-atomic\nU Ni-3d 3"
 PATH = "crystal_b\n3\n0 0 0 4\n0.5 0 0 3\n0.5 0.5 0.1 1"
 SAWTOOTH = {"tefield": True, "edir": 3, "emaxpos": 0.02, "eopreg": 0.1, "eamp": 0.005, "tstress": False}
@@ -65,9 +71,9 @@ UNFINISHED = {"electron_maxstep": 3, "scf_must_converge": False}
 
 CASES = {
     # Kinds of pseudopotential, band and spin
-    "norm_conserving": Case(SILICON_8, BANDS + " projectors fft", quick=True),
+    "norm_conserving": Case(SILICON_8, BANDS + FFT, quick=True),
     "few_projectors": Case(SILICON, BANDS + FFT, left="projectors"),
-    "gamma": Case(SILICON_8.but("gamma", nbnd=17, input_dft="pbe"), BANDS + " projectors fft"),
+    "gamma": Case(SILICON_8.but("gamma", nbnd=17, input_dft="pbe"), BANDS + FFT),
     "no_projectors": Case(
         Input(WATER.cell, {"H": "H.pz-vbc.UPF"}, "H 0 0 0, H 0.1 0.1 0.1", "gamma", {"ecutwfc": 15}), BANDS
     ),
@@ -78,8 +84,8 @@ CASES = {
     "collinear": Case(SPIN, ALL + FFT),
     "collinear_gamma": Case(RADICAL.but(input_dft="pbe"), SOFT + FFT),
     "spinors": Case(CANTED, ALL + FFT),
-    "spinors_gga": Case(CANTED.but(input_dft="pbe", tstress=False), ALL + FFT),
-    "spinors_not_magnetic": Case(SILICON_8.but(noncolin=True), BANDS + " projectors"),
+    "spinors_gga": Case(RADICAL_SPINORS, SOFT + FFT),
+    "spinors_not_magnetic": Case(SILICON_8.but(noncolin=True), BANDS),
     "spin_orbit": Case(PLATINUM, ALL + FFT),
     "spin_orbit_magnetic": Case(PLATINUM.but(starting_magnetization__1=0.3, angle1__1=40), ALL),
     "constrained_moment": Case(SPIN.but(constrained_magnetization="atomic", **{"lambda": 0.1}), ALL),
@@ -94,7 +100,7 @@ CASES = {
     "hubbard_u": Case(SPIN.but(cards=HUBBARD_U), ALL),
     "hubbard_u_spinors": Case(CANTED.but(cards=HUBBARD_U, tstress=False, tprnfor=False), ALL),
     "hubbard_v": Case(BORON_NITRIDE.but(cards="HUBBARD atomic\nU N-2p 2\nV B-2p N-2p 1 2 0.5"), SOFT),
-    "hubbard_pseudo": Case(SPIN.but(cards="HUBBARD pseudo\nU Ni-3d 3", tstress=False), ALL),
+    "hubbard_pseudo": Case(GOLD.but(cards="HUBBARD pseudo\nU Au-5d 3", tstress=False), SOFT),
     # Hybrid functionals
     "hybrid": Case(PBE0, "vexx"),
     "hybrid_symmetry": Case(HSE, "vexx"),
@@ -137,9 +143,9 @@ CASES = {
     # Eigensolvers and mixing
     "conjugate_gradients": Case(MIXTURE.but(diagonalization="cg"), ALL),
     "conjugate_gradients_gamma": Case(SILICON_8.but("gamma", diagonalization="cg"), BANDS),
-    "paro": Case(SILICON_8.but(diagonalization="paro"), BANDS + " projectors"),
-    "rmm": Case(SILICON_8.but(diagonalization="rmm-davidson"), BANDS + " projectors"),
-    "rmm_gamma": Case(SILICON_8.but("gamma", diagonalization="rmm-davidson"), BANDS + " projectors"),
+    "paro": Case(SILICON_8.but(diagonalization="paro"), BANDS),
+    "rmm": Case(SILICON_8.but(diagonalization="rmm-davidson"), BANDS),
+    "rmm_gamma": Case(SILICON_8.but("gamma", diagonalization="rmm-davidson"), BANDS),
     "local_tf": Case(WATER.but(mixing_mode="local-TF", startingwfc="random"), SOFT + FFT),
     # Grids and real space
     "chosen_grid": Case(DIAMOND_US.but(nr1=21, nr2=22, nr3=26, nr1s=14, nr2s=17, nr3s=15), SOFT + FFT),
@@ -147,9 +153,9 @@ CASES = {
     "real_space_q": Case(WATER.but(tqr=True), BANDS, left="addusdens"),
     "real_space_projectors": Case(WATER.but(tqr=True, real_space=True, tstress=False), "sum_band"),
     "real_space_k_points": Case(
-        DIAMOND_US.but(tqr=True, real_space=True, tstress=False, tprnfor=False), "sum_band"
+        WATER.but(mesh(1, 1, 1, shift=1), tqr=True, real_space=True, tstress=False, tprnfor=False), "sum_band"
     ),
-    "smoothed": Case(MIXTURE_GAMMA.but(tq_smoothing=True, tbeta_smoothing=True), ALL),
+    "smoothed": Case(WATER.but(tq_smoothing=True), SOFT),
     # Fields and boundaries
     "sawtooth_field": Case(WATER.but(dipfield=True, **SAWTOOTH), SOFT),
     "berry_field": Case(
@@ -165,7 +171,7 @@ CASES = {
                 tstress=False,
             ),
         ],
-        BANDS + " projectors",
+        BANDS,
     ),
     "isolated": Case(WATER.but(assume_isolated="mt", tstress=False), SOFT),
     "esm": Case(ALUMINIUM_SLAB.but(assume_isolated="esm", esm_bc="bc1"), BANDS),

@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 PSEUDO = Path(os.environ.get("PSIKERN_PSEUDO_DIR", "/usr/share/espresso/pseudo"))
+SETTINGS = {"PSIKERN_CHECK", "PSIKERN_DEVICE", "PSIKERN_SKIP", "PSIKERN_TOLERANCE"}
 # Open MPI stays on this machine's shared memory, and accepts root and more ranks than cores.
 ENVIRONMENT = {
     "ESPRESSO_PSEUDO": str(PSEUDO),
@@ -27,7 +28,7 @@ def run(command, text, folder, environment):
     """Gives the exit status and the output."""
     Path(folder).mkdir(exist_ok=True)
     Path(folder, "input").write_text(text)
-    inherited = {name: value for name, value in os.environ.items() if not re.match("PSIKERN_[CDST]", name)}
+    inherited = {name: value for name, value in os.environ.items() if name not in SETTINGS}
     done = subprocess.run(
         [*command, "-in", "input"],
         cwd=folder,

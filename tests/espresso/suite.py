@@ -127,7 +127,9 @@ class Program(InFolder):
     def test_the_output_only_gains_lines(self):
         def wording(output):
             """Without the numbers, and without the timers, of which some routines no longer have one."""
-            lines = [line for line in output.splitlines() if not re.search(r"psikern:|calls\)|WALL|^ *$", line)]
+            lines = [
+                line for line in output.splitlines() if not re.search(r"psikern:|calls\)|WALL|^ *$", line)
+            ]
             return [re.sub(r"[-\d .]+(E[-+]\d+)?", " ", line) for line in lines]
 
         stock = self.pw(STOCK)[1]
@@ -169,7 +171,9 @@ def main():
             print(f"{needed} is absent; see docs/testing.md")
             sys.exit(1 if "PSIKERN_REQUIRE_QE" in os.environ else 77)
     if PART == "cases":
-        sys.exit(subprocess.call([sys.executable, "-B", HERE / "against_stock.py", STOCK, RELINKED, "--quick"]))
+        sys.exit(
+            subprocess.call([sys.executable, "-B", HERE / "against_stock.py", STOCK, RELINKED, "--quick"])
+        )
     unittest.main(argv=[sys.argv[0], PART.title()])
 
 

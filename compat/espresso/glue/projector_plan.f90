@@ -20,7 +20,8 @@ module psikern_pw_projector_plan
   type(psikern_atoms), public, protected :: atoms
   type(psikern_array), public, protected :: forms
 
-  ! What QE last filled vkb with, and one row of the result, by which any later change shows.
+  ! What QE last filled vkb with, and one row of the result, by which a later change shows:
+  ! the stress uses vkb as room for the derivatives.
   integer, allocatable :: miller(:, :)
   real(dp), allocatable :: sites(:, :)
   real(dp) :: k(3)
@@ -70,7 +71,7 @@ contains
     type(stage), save :: room
     done = allocated(sample) .and. rows > 0
     if (done) done = rows == size(miller, 2) .and. rows <= size(vkb, 1) .and. size(sample) == size(vkb, 2)
-    if (done) done = all(abs(vkb(sample_row(), :) - sample) <= 0)
+    if (done) done = all(abs(vkb(sample_row(), :) - sample) <= 0) .and. any(abs(sample) > 0)
     if (done .and. .not. planned) then
       call read_forms(values)
       faithful = gives_sample(values(sample_row(), :))

@@ -17,11 +17,6 @@ module psikern_pw_projectors
   private
   public :: replace_zgemm_in_becmod_and_add_vuspsi_and_s_psi, replace_dgemm_in_becmod_and_add_vuspsi_and_s_psi
 
-  ! With fewer, planning for each k-point costs more than the products gain.
-  integer, parameter :: fewest_projectors = 32
-  ! With fewer, copying the bands to a GPU takes longer than the CPU needs for the product.
-  integer, parameter :: fewest_on_gpu = 200
-
   type(stage) :: band_room, projection_room
 
 contains
@@ -39,7 +34,7 @@ contains
 
     on => null()
     if (.not. gamma_only .and. scan(op, "NC") > 0 .and. op_b == "N" .and. n > 0) &
-      on => engine_for(c_loc(a), lda, merge(m, k, op == "N"), merge(k, m, op == "N"))
+      on => engine_for(c_loc(a), lda, merge(m, k, op == "N"), merge(k, m, op == "N"), n)
     if (.not. associated(on)) then
       call zgemm(op, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
       return
@@ -74,7 +69,7 @@ contains
 
     on => null()
     if (gamma_only .and. op_b == "N" .and. n > 0 .and. merge(ldb, ldc, op == "N") == nkb) &
-      on => engine_for(c_loc(a), lda / 2, merge(m, k, op == "N") / 2, merge(k, m, op == "N"))
+      on => engine_for(c_loc(a), lda / 2, merge(m, k, op == "N") / 2, merge(k, m, op == "N"), n)
     if (.not. associated(on)) then
       call dgemm(op, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
       return
@@ -103,26 +98,39 @@ contains
   end subroutine
 
   ! Null unless psikern serves a product with this matrix. Each rank decides for itself.
-  function engine_for(matrix, leading, rows, columns) result(on)
+  function engine_for(matrix, leading, rows, columns, bands) result(on)
     type(c_ptr), intent(in) :: matrix
-    integer, intent(in) :: leading, rows, columns
+    integer, intent(in) :: leading, rows, columns, bands
     type(engine), pointer :: on
+    ! With fewer, copying the bands to a GPU takes longer than the CPU needs for the product.
+    integer, parameter :: fewest_on_gpu = 200
     character(reason_length) :: obstacle
     on => null()
     if (.not. is_vkb(matrix)) return
     if (leading /= size(vkb, 1) .or. columns /= nkb) return
+    if (nkb < fewest_on_gpu) then
+      on => cpu_engine()
+    else
+      on => band_engine()
+    end if
     obstacle = ""
-    if (nkb < fewest_projectors) then
-      obstacle = "there are too few to gain from it"
+    if (.not. (on%on_gpu .or. beats_blas(bands))) then
+      obstacle = "the BLAS is as fast for so few on each atom"
     else if (.not. skipped("projectors")) then
-      if (nkb < fewest_on_gpu) then
-        on => cpu_engine()
-      else
-        on => band_engine()
-      end if
-      if (.not. plan_projectors(on, rows)) obstacle = "they are not those of a k-point"
+      if (.not. plan_projectors(on, rows)) obstacle = "QE has changed them, as it does for the stress"
     end if
     if (.not. taken("projectors", obstacle)) on => null()
+  end function
+
+  ! The costs of a band, in units of the BLAS's for one real projection; fitted to OpenBLAS with AVX-512.
+  ! psikern halves the arithmetic and does not read vkb, but multiplies the band by each atom's phases.
+  logical function beats_blas(bands)
+    use ions_base, only: nat
+    integer, intent(in) :: bands
+    real :: arithmetic
+    arithmetic = nkb * merge(1, 2, gamma_only)
+    beats_blas = nkb >= 32 .and. &
+                 30 + nat * (5 + 15.0 / bands) + 0.45 * arithmetic < arithmetic + nkb * 12.0 / bands
   end function
 
 end module
