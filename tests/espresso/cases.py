@@ -155,7 +155,6 @@ CASES = {
     "real_space_k_points": Case(
         WATER.but(mesh(1, 1, 1, shift=1), tqr=True, real_space=True, tstress=False, tprnfor=False), "sum_band"
     ),
-    "smoothed": Case(WATER.but(tq_smoothing=True), SOFT),
     # Fields and boundaries
     "sawtooth_field": Case(WATER.but(dipfield=True, **SAWTOOTH), SOFT),
     "berry_field": Case(
@@ -174,12 +173,12 @@ CASES = {
         BANDS,
     ),
     "isolated": Case(WATER.but(assume_isolated="mt", tstress=False), SOFT),
-    "esm": Case(ALUMINIUM_SLAB.but(assume_isolated="esm", esm_bc="bc1"), BANDS),
+    "esm": Case(ALUMINIUM_SLAB.but(mesh(2, 2, 1), assume_isolated="esm", esm_bc="bc1"), BANDS),
     "cut_off_slab": Case(ALUMINIUM_SLAB.but(assume_isolated="2D"), BANDS),
     "self_interaction": Case(
         SILICON_8.but(
             mesh(1, 1, 1), nspin=2, tot_charge=-1, tot_magnetization=1, nbnd=18, sic_gamma=1, pol_type="e"
-        ).but(starting_magnetization__1=0.1, tstress=False, nosym=True),
+        ).but(starting_magnetization__1=0.1, tstress=False, nosym=True, **UNFINISHED),
         "vloc_psi",
         left="sum_band",
     ),
@@ -222,7 +221,7 @@ CASES = {
     "band_groups_gamma": Case(MIXTURE_GAMMA, ALL, ranks=4, flags="-nb 2"),
     "task_groups": Case(MIXTURE, ALL, ranks=2, flags="-nk 1 -nt 2"),
     "task_groups_gamma": Case(MIXTURE_GAMMA, ALL, ranks=4, flags="-nt 2"),
-    "task_groups_spinors": Case(CANTED, ALL, ranks=2, flags="-nk 1 -nt 2"),
+    "task_groups_spinors": Case(PLATINUM, ALL, ranks=2, flags="-nk 1 -nt 2"),
     "pencils": Case(DIAMOND_TPSS, META, ranks=4, flags="-nk 1 -pd .true. -nyfft 2"),
     "parallel_diagonalisation": Case(SILICON_8, BANDS, ranks=4, flags="-nk 1 -nd 4"),
     "more_ranks_than_bands": Case(SILICON.but(diagonalization="cg"), BANDS, "vloc_psi", 4, "-nk 1"),

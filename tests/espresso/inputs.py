@@ -6,7 +6,7 @@ NAMELISTS = {
     "control": "calculation disk_io dipfield etot_conv_thr forc_conv_thr gdir lelfield lberry nberrycyc "
     "nppstr nstep outdir restart_mode tefield tprnfor tstress dt",
     "electrons": "conv_thr diago_full_acc diagonalization efield electron_maxstep mixing_beta mixing_mode "
-    "real_space scf_must_converge startingpot startingwfc tqr tq_smoothing adaptive_thr",
+    "real_space scf_must_converge startingpot startingwfc tqr adaptive_thr",
     "ions": "ion_dynamics pot_extrapolation wfc_extrapolation",
     "cell": "cell_dynamics press_conv_thr",
 }
