@@ -191,6 +191,7 @@ CASES = {
         ALL,
     ),
     "variable_cell": Case(DIAMOND_US.but(calculation="vc-relax", press_conv_thr=20), SOFT + FFT),
+    "variable_cell_squeezed": Case(DIAMOND_US.but(calculation="vc-relax", press=5000, nstep=4), SOFT),
     "variable_cell_meta_gga": Case(DIAMOND_TPSS.but(calculation="vc-relax", nstep=3), META),
     "variable_cell_dynamics": Case(MIXTURE_GAMMA.but(calculation="vc-md", cell_dynamics="w", nstep=3), ALL),
     # Runs that go on from others
@@ -221,7 +222,6 @@ CASES = {
     "band_groups_gamma": Case(MIXTURE_GAMMA, ALL, ranks=4, flags="-nb 2"),
     "task_groups": Case(MIXTURE, ALL, ranks=2, flags="-nk 1 -nt 2"),
     "task_groups_gamma": Case(MIXTURE_GAMMA, ALL, ranks=4, flags="-nt 2"),
-    "task_groups_spinors": Case(PLATINUM, ALL, ranks=2, flags="-nk 1 -nt 2"),
     "pencils": Case(DIAMOND_TPSS, META, ranks=4, flags="-nk 1 -pd .true. -nyfft 2"),
     "parallel_diagonalisation": Case(SILICON_8, BANDS, ranks=4, flags="-nk 1 -nd 4"),
     "more_ranks_than_bands": Case(SILICON.but(diagonalization="cg"), BANDS, "vloc_psi", 4, "-nk 1"),

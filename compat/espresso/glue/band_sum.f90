@@ -7,7 +7,7 @@ module psikern_pw_band_sum
   use fft_base, only: dffts
   use kinds, only: dp
   use lsda_mod, only: isk, lsda
-  use mp, only: mp_size, mp_sum
+  use mp, only: mp_max, mp_size, mp_sum
   use mp_bands, only: inter_bgrp_comm, intra_bgrp_comm
   use noncollin_module, only: noncolin, npol, nspin_mag
   use psikern
@@ -124,6 +124,7 @@ contains
       if (lsda .and. isk(ik) /= spin) cycle
       ! Without the empty bands at the end, the ranks get equal shares of the work.
       last = findloc(abs(wg(:last_band, ik)) <= 0, .false., dim=1, back=.true.)
+      call mp_max(last, dffts%comm)
       if (last < first_band) cycle
       if (nks > 1) call get_buffer(evc, nwordwfc, iunwfc, ik)
       sphere = sphere_of(ik, ngk(ik))
