@@ -18,6 +18,7 @@ POTENTIAL, DENSITY, META_GGA, EXCHANGE = "local potential", "density", "meta-GGA
 FUNCTIONS = "projectors and compensation charges"
 SPHERES = "quadrature in the atomic spheres"
 SEMILOCAL = {POTENTIAL, DENSITY, FUNCTIONS, SPHERES}
+# The first guess depends on the number of bands that a rank has, and is demanded only where a case names it.
 PARTS = POTENTIAL, DENSITY, META_GGA, EXCHANGE, FUNCTIONS, SPHERES
 
 
@@ -99,6 +100,11 @@ def real_bands(gpaw):
 @case()
 def complex_bands_at_gamma(gpaw):
     return results(boxed("H2O"), gpaw(mode=PW(250, force_complex_dtype=True), nbands=6))
+
+
+@case("first guess", paths=["old"] if FIRST else ["new", "old"])
+def supercell(gpaw):
+    return results(shaken(carbide() * (2, 1, 1)), gpaw(mode=PW(200), nbands=12, occupations=WARM))
 
 
 @case()

@@ -56,7 +56,11 @@ def faults(case, expected, found):
     wrong = [f"{name} differs by {errors[name]:.1e}" for name in errors if not errors[name] <= limits[name]]
     used = psikern.gpaw.usage()
     # A rank that owns no atom has nothing to do in their spheres.
-    taken = {part for part in PARTS if world.sum_scalar(used[part].calls if part in used else 0)}
+    taken = {
+        part
+        for part in sorted({*PARTS, *case.parts})
+        if world.sum_scalar(used[part].calls if part in used else 0)
+    }
     if taken != case.parts:
         wrong.append(f"took over {sorted(taken)}, not {sorted(case.parts)}")
     declined = {reason for part in used.values() for reason in part.declined}

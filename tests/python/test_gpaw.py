@@ -76,7 +76,7 @@ def test_switching_on_and_off_and_the_checking_mode():
 
 def test_results_agree_in_one_process():
     new = ["new:moving_atoms_and_cell", "new:spinors", "new:unscreened_hybrid"]
-    agree([*new, "old:real_bands", "old:prime_grid"], "--steps", "2")
+    agree([*new, "old:supercell", "old:prime_grid"], "--steps", "2")
 
 
 def test_results_agree_when_ranks_share_the_plane_waves():

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from psikern.gpaw import _functions, _new_hybrids, _new_path, _old_hybrids, _old_path, _spheres
+from psikern.gpaw import _first_guess, _functions, _new_hybrids, _new_path, _old_hybrids, _old_path, _spheres
 from psikern.gpaw._seams import Seam
 
 _POTENTIAL, _DENSITY, _META_GGA, _EXCHANGE = "local potential", "density", "meta-GGA", "exchange"
@@ -33,6 +33,7 @@ def seams(version: str) -> list[Seam]:
         Seam(_EXCHANGE, import_module("gpaw.hybrids.energy"), "calculate_exx_for_pair", _old_hybrids.energy),
         Seam(_SPHERES, import_module("gpaw.xc.lda").LDARadialExpansion, "__call__", _spheres.local),
         Seam(_SPHERES, import_module("gpaw.xc.gga").GGARadialExpansion, "__call__", _spheres.semilocal),
+        Seam("first guess", import_module("gpaw.lfc").BasisFunctions, "lcao_to_grid", _first_guess.to_grid),
     ]
     if first:
         with_k_points = import_module("gpaw.new.pw.hybridsk").PWHybridHamiltonianK
