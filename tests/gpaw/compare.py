@@ -73,6 +73,8 @@ def compare(case, calculators, options):
     psikern.gpaw.uninstall()
     try:
         expected = case(calculators)
+        if any(abs(np.array(values)).max() > 1e4 for values in expected.values()):
+            raise RuntimeError("its own iterations have run away")
     except Exception as error:
         if options.cases:
             raise
