@@ -43,11 +43,10 @@ class Step:
     run: Callable[[], Any]
     # Lists the arrays that it changes.
     outputs: Callable[[], Sequence[Values]]
-    # GPAW's own work that follows, and the arguments with which GPAW's routine leaves that out.
+    # GPAW's own work that follows.
     sequel: Callable[[], None] | None = None
-    arguments_without_sequel: tuple[Any, ...] | None = None
-    # Undoes what GPAW's routine has changed beside the outputs.
-    rewind: Callable[[], None] | None = None
+    # For GPAW's routine in the checking mode, where some of its work must not be done twice.
+    stock_arguments: tuple[Any, ...] | None = None
     # Turns the result and the outputs into what GPAW makes of them, where only that need agree.
     digest: Callable[[list[Values]], list[Values]] = list
 
@@ -109,15 +108,13 @@ class Seam:
         return lambda: setattr(self.owner, self.name, self._stock)
 
     def _run_both(self, step: Step, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        if step.arguments_without_sequel:
-            arguments, keywords = step.arguments_without_sequel, {}
+        if step.stock_arguments:
+            arguments, keywords = step.stock_arguments, {}
         outputs = list(step.outputs())
         before = [array.copy() for array in outputs]
         expected = step.digest(_numbers(self._stock(*arguments, **keywords)) + [a.copy() for a in outputs])
         for array, values in zip(outputs, before, strict=True):
             array[...] = values
-        if step.rewind:
-            step.rewind()
         result = step.run()
         found = step.digest(_numbers(result) + [array.copy() for array in outputs])
 

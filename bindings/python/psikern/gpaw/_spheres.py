@@ -4,12 +4,53 @@ The functional, the directions and the radial stencils stay GPAW's. In the direc
 n = sum_L Y_dL n_L(r), so each expansion and its transpose are one product of matrices.
 """
 
+from collections import deque
+from collections.abc import Callable
+from copy import copy
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from psikern.gpaw._seams import Step, Values, require, require_arrays
+
+
+class _Functional:
+    """GPAW's kernel, whose arrays are results and arguments in turn: e, n, de/dn, sigma, de/dsigma.
+
+    In the checking mode it runs only for GPAW's routine; ours gets the same answers, and its arguments are
+    compared. A meta-GGA counts its calls, and at a negative density it magnifies rounding a million times.
+    """
+
+    def __init__(self, expansion: Any) -> None:
+        self._expansion = expansion
+        self._arguments: list[list[Values]] = []
+        self._answers: deque[list[Values]] = deque()
+
+    def calculate(self, *arrays: Values) -> None:
+        """For GPAW's routine."""
+        self._arguments.append([array.copy() for array in arrays[1::2]])
+        self._expansion.rcalc.kernel.calculate(*arrays)
+        self._answers.append([array.copy() for array in arrays[::2]])
+
+    def evaluate(self, *by_direction: Values) -> None:
+        for arrays in zip(*by_direction, strict=True):
+            if not self._answers:
+                self._expansion.rcalc.kernel.calculate(*arrays)
+                continue
+            self._arguments.append(list(arrays[1::2]))
+            for array, answer in zip(arrays[::2], self._answers.popleft(), strict=True):
+                array[...] = answer
+
+    def _with_arguments(self, numbers: list[Values]) -> list[Values]:
+        """On a scale on which the huge values at the nucleus do not hide the others."""
+        arguments, self._arguments = self._arguments, []
+        return numbers + [np.arcsinh(values) for values in zip(*arguments, strict=True)]
+
+    def step(self, run: Callable[[], Any], *arguments: Any) -> Step:
+        watched = copy(self._expansion)
+        watched.rcalc = type(watched.rcalc)(self)
+        return Step(run, list, stock_arguments=(watched, *arguments), digest=self._with_arguments)
 
 
 def _in_directions(basis: Values, multipoles: Values) -> Values:
@@ -40,6 +81,7 @@ def local(expansion: Any, grid: Any, moments: Values, products: Values, core: An
     """The energy and its derivative by `moments` (spin, L, pair). `products` are of the partial waves."""
     _require_plain(expansion, "LDARadialCalculator", moments, products)
     weights, harmonics, _ = _quadrature(moments.shape[1])
+    functional = _Functional(expansion)
 
     def run() -> tuple[float, Values]:
         multipoles = moments @ products
@@ -50,12 +92,11 @@ def local(expansion: Any, grid: Any, moments: Values, products: Values, core: An
             multipoles[0, 0] += core.sum(axis=0)
         density = _in_directions(harmonics, multipoles)
         energy, potential = np.empty_like(density[:, 0]), np.zeros_like(density)
-        for arrays in zip(energy, density, potential, strict=True):
-            expansion.rcalc.kernel.calculate(*arrays)
+        functional.evaluate(energy, density, potential)
         slope = _to_multipoles(weights[:, None] * harmonics, potential) * grid.dv_g
         return grid.integrate(weights @ energy), products @ slope.swapaxes(1, 2)
 
-    return Step(run, list)
+    return functional.step(run, grid, moments, products, core)
 
 
 def _spin_products(x: Values) -> Values:
@@ -76,7 +117,7 @@ def semilocal(expansion: Any, grid: Any, moments: Values, products: Values, core
     _require_plain(expansion, "GGARadialCalculator", moments, products)
     require(len(moments) <= 2, "a gradient functional acts on spinors")
     weights, harmonics, tangents = _quadrature(moments.shape[1])
-    kernel = expansion.rcalc.kernel
+    functional = _Functional(expansion)
 
     def run() -> tuple[float, Values]:
         multipoles = moments @ products
@@ -91,8 +132,7 @@ def semilocal(expansion: Any, grid: Any, moments: Values, products: Values, core
         sigma += _spin_products(outward)
 
         energy, potential, slopes = np.empty_like(density[:, 0]), np.zeros_like(density), np.zeros_like(sigma)
-        for arrays in zip(energy, density, potential, sigma, slopes, strict=True):
-            kernel.calculate(*arrays)
+        functional.evaluate(energy, density, potential, sigma, slopes)
 
         weighted = weights[:, None] * harmonics
         flux = _to_multipoles(weighted, _through_products(slopes, outward)) * grid.dv_g
@@ -108,11 +148,4 @@ def semilocal(expansion: Any, grid: Any, moments: Values, products: Values, core
         )
         return grid.integrate(weights @ energy), products @ slope.swapaxes(1, 2)
 
-    # A meta-GGA counts its calls to know the direction, and adds its own term to an array that it holds.
-    meta = getattr(kernel, "mgga", None)
-    if meta is None:
-        return Step(run, list)
-    place = {"n": meta.n, "ae": meta.ae}
-    return Step(
-        run, lambda: [] if meta.dEdD_sp is None else [meta.dEdD_sp], rewind=lambda: vars(meta).update(place)
-    )
+    return functional.step(run, grid, moments, products, core)
