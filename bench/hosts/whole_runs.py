@@ -27,6 +27,15 @@ SEMILOCAL = ["si8_nc", "c8_tpss", "si64_nc", "benzene_nc", "cuslab_us", "benzene
 RYDBERG = 13.605693122994
 # In eV. Two runs that differ by more have not done the same calculation.
 ENERGY_TOLERANCE = 1e-4
+# The parts of a run of pw.x, as sums and differences of its timers.
+PW_PARTS = {
+    "Local potential": "vloc_psi h_psi_meta",
+    "Projectors": "h_psi:calbec add_vuspsi s_psi",
+    "Eigensolver": "c_bands wfcinit -h_psi -s_psi",
+    "Density and newd": "sum_band newd",
+    "Functional and Hartree": "v_of_rho PAW_pot",
+    "Mixing": "mix_rho",
+}
 
 
 @dataclass
@@ -34,7 +43,7 @@ class Outcome:
     energy: float  # eV
     iterations: int
     version: str
-    profile: dict[str, float]  # wall seconds, from the host's own timers
+    profile: dict[str, float]  # seconds, from the host's own timers
     seconds: float = 0.0
 
 
@@ -48,7 +57,7 @@ class Host:
 
 def read_pw(output: str) -> Outcome:
     energies = re.findall(r"^[! ]+total energy += +(\S+) Ry", output, re.MULTILINE)
-    timers = re.findall(r"^ +([\w:]+) *: +[\d.]+s CPU +([\d.]+)s WALL \(", output, re.MULTILINE)
+    timers = re.findall(r"^ +([\w:]+) *: +([\d.]+)s CPU +[\d.]+s WALL \(", output, re.MULTILINE)
     return Outcome(
         energy=RYDBERG * float(energies[-1]),
         iterations=output.count("iteration #"),
@@ -150,6 +159,20 @@ def show(results: dict[str, Any]) -> None:
             f"| {stock['iterations']}, {ours['iterations']} | {abs(stock['energy'] - ours['energy']):.0e} |"
         )
     print(f"| geometric mean | | | {geometric_mean(row['speedup'] for row in rows):.2f} | | |\n")
+    if results["host"] == "pw.x":
+        show_profiles(rows)
+
+
+def show_profiles(rows: list[dict[str, Any]]) -> None:
+    """In % of the CPU time of the run with psikern."""
+    print("| Job |", " | ".join(PW_PARTS), "| Other |\n" + "|---" * (len(PW_PARTS) + 2) + "|")
+    for row in rows:
+        timers = row["psikern"]["profile"]
+        signed = timers | {"-" + name: -seconds for name, seconds in timers.items()}
+        whole = timers["init_run"] + timers["electrons"]
+        shares = [sum(signed.get(name, 0) for name in part.split()) / whole for part in PW_PARTS.values()]
+        print(f"| `{row['job']}` |", *(f"{100 * share:.0f} |" for share in [*shares, 1 - sum(shares)]))
+    print()
 
 
 def parse() -> argparse.Namespace:

@@ -13,7 +13,7 @@ import unittest
 from difflib import unified_diff
 from pathlib import Path
 
-from inputs import DIAMOND_US, MIXTURE
+from inputs import DIAMOND_US, MIXTURE, NICKEL
 from running import PSEUDO, parts, results, run
 
 HERE = Path(__file__).resolve().parent
@@ -150,6 +150,16 @@ class Program(InFolder):
             others = ",".join(other for other in names if other != name)
             settings = {"PSIKERN_CHECK": "1", "PSIKERN_TOLERANCE": "0", "PSIKERN_SKIP": others}
             self.stops(f"{name} differs from QE's own", job=MIXTURE.but("gamma"), **settings)
+
+    def test_f_projectors(self):
+        """The package has no ultrasoft atom with any, so nickel's d channels stand in."""
+        name = NICKEL.species["Ni"]
+        text = (PSEUDO / name).read_text().replace('nqlc="5"', 'nqlc="7"')
+        (self.folder / name).write_text(re.sub('(angular_momentum|l_max)="2"', r'\1="3"', text))
+        job = NICKEL.but(electron_maxstep=1, scf_must_converge=False, tstress=False, nosym=True)
+        output = self.pw(job=job, PSIKERN_CHECK="1", ESPRESSO_PSEUDO=str(self.folder))[1]
+        assert re.search(r"l\(6\) = +3", output)
+        assert {"addusdens", "newd", "projectors"} <= parts(output, "taken over, and checked")
 
     def test_bad_settings(self):
         self.stops("expected cpu or cuda", PSIKERN_DEVICE="gpu")
