@@ -39,9 +39,9 @@ class InFolder(unittest.TestCase):
         self.folder = Path(scratch.name)
 
     def imitation(self):
-        """QE's files, as links in a CMake build folder."""
+        """QE's files, as links in a CMake build folder, with one static library that only its cache names."""
         root = self.folder / "build"
-        places = {root / "bin" / "pw.x": STOCK, root / "external" / "libmbd.a": QE / "lib" / "libmbd.a"}
+        places = {root / "bin" / "pw.x": STOCK, self.folder / "libother.a": QE / "lib" / "libmbd.a"}
         for path in (QE / "lib").glob("libqe_*.a"):
             places[root / path.stem / path.name] = path
         for path in (QE / "include" / "qe").glob("qe_*/*.mod"):
@@ -49,7 +49,7 @@ class InFolder(unittest.TestCase):
         for place, path in places.items():
             place.parent.mkdir(parents=True, exist_ok=True)
             place.symlink_to(path)
-        (root / "CMakeCache.txt").touch()
+        (root / "CMakeCache.txt").write_text(f"OTHER_LIBRARIES:STRING=m;{self.folder}/libother.a;/absent.a\n")
         return root
 
 

@@ -72,7 +72,8 @@ contains
     character(32) :: number
     type(psikern_cuda_device_info) :: device
     write (number, "(i0)") threads
-    text = "version " // psikern_version() // ", " // trim(number) // trim(merge(" thread ", " threads", threads == 1))
+    text = "version " // psikern_version() // ", " // trim(number) // " thread"
+    if (threads > 1) text = text // "s"
     if (gpu%made .and. gpu_staged) then
       text = text // ", and the CPU in place of a GPU"
     else if (gpu%made) then

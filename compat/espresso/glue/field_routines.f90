@@ -191,7 +191,7 @@ contains
     end if
     allocate (parts(grid%ngm, 3))
     call to_coefficients(grid, transpose(vectors), parts)
-    parts(:, 1) = imaginary_unit * tpiba * (g(1, :) * parts(:, 1) + g(2, :) * parts(:, 2) + g(3, :) * parts(:, 3))
+    parts(:, 1) = imaginary_unit * tpiba * sum(transpose(g) * parts, dim=2)
     call to_fields(grid, parts(:, :1), divergence)
     if (.not. checking) return
     allocate (expected, mold=divergence)

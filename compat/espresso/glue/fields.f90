@@ -60,7 +60,8 @@ contains
   logical function differs(own, whole)
     real(dp), intent(in) :: own(dffts%nr1x, dffts%my_nr2p, dffts%my_nr3p), whole(:, :, :)
     associate (y => dffts%my_i0r2p, z => dffts%my_i0r3p)
-      differs = .not. all(abs(own(:dffts%nr1, :, :) - whole(:, y + 1:y + size(own, 2), z + 1:z + size(own, 3))) <= 0)
+      differs = .not. all(abs(own(:dffts%nr1, :, :) - &
+                              whole(:, y + 1:y + size(own, 2), z + 1:z + size(own, 3))) <= 0)
     end associate
   end function
 

@@ -14,8 +14,8 @@ module psikern_pw_local_potential
   use wvfct, only: current_k
   implicit none
   private
-  public :: replace_vloc_psi_k_acc, replace_vloc_psi_gamma_acc, replace_vloc_psi_nc_acc, replace_vloc_psi_tg_k, &
-            replace_vloc_psi_tg_gamma, replace_vloc_psi_tg_nc, replace_h_psi_meta
+  public :: replace_vloc_psi_k_acc, replace_vloc_psi_gamma_acc, replace_vloc_psi_nc_acc, &
+            replace_vloc_psi_tg_k, replace_vloc_psi_tg_gamma, replace_vloc_psi_tg_nc, replace_h_psi_meta
 
   abstract interface
     subroutine potential_routine(leading, waves, bands, psi, v, hpsi)

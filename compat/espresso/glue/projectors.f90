@@ -22,7 +22,8 @@ module psikern_pw_projectors
 contains
 
   ! c = beta c + alpha op(a) b
-  subroutine replace_zgemm_in_becmod_and_add_vuspsi_and_s_psi(op, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+  subroutine replace_zgemm_in_becmod_and_add_vuspsi_and_s_psi(op, op_b, m, n, k, alpha, a, lda, b, ldb, &
+      beta, c, ldc)
     character, intent(in) :: op, op_b
     integer, intent(in) :: m, n, k, lda, ldb, ldc
     complex(dp), intent(in) :: alpha, beta
@@ -56,7 +57,8 @@ contains
   end subroutine
 
   ! At the gamma point, QE takes a complex band as a real one of twice the length.
-  subroutine replace_dgemm_in_becmod_and_add_vuspsi_and_s_psi(op, op_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+  subroutine replace_dgemm_in_becmod_and_add_vuspsi_and_s_psi(op, op_b, m, n, k, alpha, a, lda, b, ldb, &
+      beta, c, ldc)
     character, intent(in) :: op, op_b
     integer, intent(in) :: m, n, k, lda, ldb, ldc
     real(dp), intent(in) :: alpha, beta
