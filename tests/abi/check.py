@@ -52,7 +52,7 @@ def c(compiler, include_dir, *other_dirs) -> Iterator[str]:
     includes = "".join(f"#include <{name}>\n" for name in ("stddef.h", "stdio.h", *headers))
     with tempfile.TemporaryDirectory() as folder:
         # A field added later could fall into padding, which older programs leave uninitialised.
-        flags = ["-Werror=padded", *(f"-I{each}" for each in (include_dir, *other_dirs)), "-o", f"{folder}/facts"]
+        flags = ["-Werror=padded", *(f"-I{path}" for path in (include_dir, *other_dirs)), f"-o{folder}/facts"]
         output_of(compiler, *flags, "-xc", "-", stdin=f"{includes}int main(void) {{ {prints} }}")
         yield from output_of(f"{folder}/facts").splitlines()
 
