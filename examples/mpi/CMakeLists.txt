@@ -16,6 +16,12 @@ foreach(ranks IN ITEMS 1 2 3)
   set_tests_properties(mpi-density.${ranks} PROPERTIES LABELS mpi ENVIRONMENT "${environment}")
 endforeach()
 
+add_executable(mpi-plane-waves plane_waves.c)
+target_link_libraries(mpi-plane-waves PRIVATE psikern::mpi MPI::MPI_C)
+psikern_warnings(mpi-plane-waves)
+add_test(NAME mpi-plane-waves COMMAND ${PROJECT_SOURCE_DIR}/tests/support/mpiexec -n 3 $<TARGET_FILE:mpi-plane-waves>)
+set_tests_properties(mpi-plane-waves PROPERTIES LABELS mpi ENVIRONMENT "${environment}")
+
 # The second test shows that the first can see a thread.
 if(TARGET mpi_level)
   foreach(level IN ITEMS single funneled)

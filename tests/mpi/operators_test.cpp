@@ -50,7 +50,8 @@ TEST(Operators, WorkInSinglePrecision) {
 TEST(Moves, GatherAndScatterRangesThatOverlap) {
   for (const Index limit : {0, 5000}) {
     ThreadRanks(4, limit).run([](const Rank& me) {
-      const Index first[] = {1, 0, 3, 3}, count[] = {6, 0, 5, 5}, holders[] = {0, 1, 1, 3, 3, 3, 3, 2};
+      const Index first[] = {1, 0, 3, 3}, count[] = {6, 0, 5, 5};
+      const double holders[] = {0, 1, 1, 3, 3, 3, 3, 2};
       const Problem p(me.local, me.all, {me.local, Problem::box}, {2, 1, 0, 1}, me.index, {8, 2, false});
       EXPECT_EQ(p.spread.count(), p.list.count);
       EXPECT_EQ(p.spread.offset(), p.first);
@@ -62,8 +63,7 @@ TEST(Moves, GatherAndScatterRangesThatOverlap) {
       EXPECT_EQ(whole.download(me.local), std::vector<Wide>(begin, begin + whole.size()));
 
       std::vector<Wide> expected = out.download(me.local);
-      for (Index i = 0; i < out.size(); ++i)
-        expected[i] = 0.5 * expected[i] + double(holders[i / band]) * all[i];
+      for (Index i = 0; i < out.size(); ++i) expected[i] = 0.5 * expected[i] + holders[i / band] * all[i];
       psikern::mpi::scatter_bands(me.all, p.spread, first[me.index], whole, p.own(out), 0.5);
       EXPECT_TRUE(p.matches(out, {me.local, {out.size()}, expected}, 2));
     });
