@@ -111,9 +111,12 @@ Local::Local(psikern_context* borrowed) : context(borrowed), device(device_of(bo
 }
 
 Array Local::input(const psikern_array* descriptor, const char* name) const {
-  const Array array = checked_array(descriptor, name);
+  Array array = checked_array(descriptor, name);
   require_floating(array);
-  if (array.empty()) return array;
+  if (array.empty()) {
+    std::fill_n(array.stride, array.rank, 0);  // its pointer may be null, and slices must not move it
+    return array;
+  }
   // Only the main library can tell where a pointer lies, so it is made to copy one element.
   psikern_array element = *descriptor;
   element.rank = 0;

@@ -52,7 +52,7 @@ class Problem {
 
   template <class T>
   psikern::view<T> own(buffer<T>& all, int axis = -1) const {
-    return all.view().slice(axis < 0 ? all.view().rank() - 1 : axis, first, count);
+    return all.view().slice(axis < 0 ? all.view().rank() - 1 : axis, all.size() > 0 ? first : 0, count);
   }
 
   // `actual` has this rank's plane waves of `expected`, and elsewhere is still bands(seed).
