@@ -66,6 +66,13 @@ PBE0_SPIN = Input(
 PBE0_SPINORS = replace(HSE, species={"Si": "Si.rel-pbe-rrkj.UPF"}).but(
     mesh(2, 1, 1), nqx2=1, nqx3=1, noncolin=True, lspinorb=True, tstress=False, tprnfor=False
 )
+# QE has no forces or stress for these.
+SOFT_HYBRID = {"input_dft": "pbe0", "tprnfor": False, "tstress": False}
+PBE0_US = replace(DIAMOND_US, atoms="C 1.1 0 -1, C 0.37 0.25 0.25").but(mesh(3, 1, 1), **SOFT_HYBRID)
+PBE0_WATER = WATER.but(ecutwfc=10, ecutrho=60, **SOFT_HYBRID)
+PBE0_PAW = replace(BORON_NITRIDE, species={"B": "B.pz-vbc.UPF", "N": "N.pbe-kjpaw.UPF"}).but(
+    mesh(2, 1, 1), nqx1=2, nqx2=1, nqx3=1, **SOFT_HYBRID
+)
 ACE = "vexx vexxace"
 UNFINISHED = {"electron_maxstep": 3, "scf_must_converge": False}
 
@@ -120,11 +127,21 @@ CASES = {
     "hybrid_gaussian": Case(PBE0.but(input_dft="gaupbe", exxdiv_treatment="none"), "vexx"),
     "hybrid_without_ace": Case(PBE0.but(ace=False), "vexx"),
     "hybrid_gamma_without_ace": Case(PBE0.but("gamma", nqx1=1, nqx2=1, ace=False), "vexx"),
+    "hybrid_from_files": Case(
+        [PBE0.but(conv_thr=1e-4), PBE0.but(startingpot="file", startingwfc="file")], "vexx"
+    ),
     "hybrid_relax": Case(PBE0.but(calculation="relax", nstep=2), "vexx"),
     "hybrid_variable_cell": Case(HSE.but(calculation="vc-relax", press_conv_thr=30), "vexx"),
-    "hybrid_ultrasoft": Case(
-        DIAMOND_US.but("gamma", input_dft="pbe0", tstress=False, tprnfor=False), SOFT, left="vexx"
-    ),
+    "hybrid_ultrasoft": Case(PBE0_US.but(nqx1=3), "vexx"),
+    "hybrid_ultrasoft_gamma": Case(PBE0_WATER, ACE),
+    "hybrid_ultrasoft_spin": Case(PBE0_WATER.but(nspin=2, tot_charge=1, tot_magnetization=1), ACE),
+    "hybrid_ultrasoft_without_ace": Case(PBE0_US.but(ace=False), "vexx"),
+    "hybrid_paw": Case(PBE0_PAW, "vexx"),
+    "hybrid_paw_gamma": Case(PBE0_PAW.but("gamma", nqx1=1), ACE),
+    "hybrid_real_space_q": Case(PBE0_WATER.but(tqr=True), BANDS, left="vexx"),
+    "hybrid_two_ranks_ultrasoft": Case(PBE0_WATER, ACE, ranks=2),
+    "hybrid_three_ranks_paw": Case(PBE0_PAW, "vexx", ranks=3, flags="-nk 1"),
+    "hybrid_pools_paw": Case(PBE0_PAW, "vexx", ranks=2, flags="-nk 2"),
     "hybrid_two_ranks": Case(HSE, "vexx", ranks=2, flags="-nk 1", quick=True),
     "hybrid_two_ranks_gamma": Case(PBE0_GAMMA, ACE, ranks=2, quick=True),
     "hybrid_three_ranks": Case(PBE0_SPIN, "vexx", ranks=3, flags="-nk 1"),

@@ -19,7 +19,7 @@ module psikern_pw_augmentation
   use uspp_param, only: nh, nhm, nsp, upf
   implicit none
   private
-  public :: replace_addusdens, replace_newq_acc
+  public :: replace_addusdens, replace_newq_acc, plan_functions
 
   type(psikern_augmentation) :: functions
   integer :: first, last  ! this pool's plane waves
@@ -121,14 +121,11 @@ contains
 
   ! Plans again if the atoms, the cell, the plane waves or the tables have changed.
   subroutine update_plan(on)
-    use control_flags, only: gamma_only
-    use qrad_mod, only: dq, tab_qrad
+    use qrad_mod, only: tab_qrad
     type(engine), intent(in) :: on
     real(dp), allocatable, save :: sites(:, :), cell(:, :), tables(:, :)
     integer, allocatable, save :: miller(:, :), species(:, :)
     real(dp), allocatable :: tables_now(:, :)
-    integer, allocatable :: labels(:, :), channels(:)
-    type(psikern_atoms) :: atoms
 
     call divide(inter_pool_comm, ngm, first, last)
     tables_now = reshape(tab_qrad, [size(tab_qrad), 1])
@@ -139,11 +136,25 @@ contains
     tables = tables_now
     miller = mill(:, first:last)
     species = reshape(ityp, [nat, 1])
+    call psikern_augmentation_destroy(functions)
+    call plan_functions(on, sites, miller, functions)
+  end subroutine
+
+  ! The functions Q at k + G. Like the atoms' sites, k is in crystal coordinates.
+  subroutine plan_functions(on, sites, miller, plan, k)
+    use control_flags, only: gamma_only
+    use qrad_mod, only: dq, tab_qrad
+    type(engine), intent(in) :: on
+    real(dp), intent(in) :: sites(:, :)
+    integer, intent(in) :: miller(:, :)
+    type(psikern_augmentation), intent(out) :: plan
+    real(dp), intent(in), optional :: k(:)
+    integer, allocatable :: labels(:, :), channels(:)
+    type(psikern_atoms) :: atoms
     channels = merge(nh(:nsp), 0, upf(:nsp)%tvanp)
     labels = labels_of(channels)
-    call psikern_augmentation_destroy(functions)
-    call psikern_atoms_create(on%context, sites, ityp(:nat), channels, miller, atoms, gamma=gamma_only)
-    call psikern_augmentation_create(atoms, cell, labels, tab_qrad, dq, functions, &
+    call psikern_atoms_create(on%context, sites, ityp(:nat), channels, miller, atoms, k=k, gamma=gamma_only)
+    call psikern_augmentation_create(atoms, alat * at, labels, tab_qrad, dq, plan, &
                                      signs=1 - 2 * modulo(labels(3, :), 2))
     call psikern_atoms_destroy(atoms)
   end subroutine

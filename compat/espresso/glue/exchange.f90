@@ -13,11 +13,13 @@ module psikern_pw_exchange
   use psikern
   use psikern_mpi
   use psikern_pw_engines, only: cpu_engine, engine
+  use psikern_pw_exchange_augmentation
   use psikern_pw_exchange_plan
   use psikern_pw_exchange_sources
   use psikern_pw_settings, only: checking
   use psikern_pw_staging, only: band_operand, fetch, real_operand, stage
   use psikern_pw_tally, only: compare, reason_length, taken
+  use uspp, only: okvan
   use wvfct, only: current_k, nbnd
   implicit none
   private
@@ -40,13 +42,14 @@ module psikern_pw_exchange
 contains
 
   character(reason_length) function obstacle() result(reason)
+    use control_flags, only: tqr
     use mp_exx, only: negrp
-    use uspp, only: okvan
     reason = ""
     if (dfftt%nr1x /= dfftt%nr1 .or. dfftt%nr2x /= dfftt%nr2) reason = "the grid is padded"
     if (negrp > 1) reason = "band groups"
     if (local_thr > 0) reason = "localised orbitals"
-    if (okvan) reason = "ultrasoft or PAW species"
+    if (okvan .and. tqr) reason = "tqr"
+    if (okvan .and. npol == 2) reason = "ultrasoft or PAW spinors"
   end function
 
   subroutine replace_vexx(leading, count, bands, psi, hpsi, projections)
@@ -62,8 +65,9 @@ contains
         type(bec_type), optional :: projections
       end subroutine
     end interface
-    complex(dp), allocatable :: expected(:, :, :)
+    complex(dp), allocatable :: expected(:, :, :), of_targets(:, :)
 
+    if (okvan .and. .not. present(projections)) call errore("psikern", "vexx lacks the bands' projections", 1)
     if (.not. taken("vexx", obstacle())) then
       call qe_vexx(leading, count, bands, psi, hpsi, projections)
       return
@@ -73,16 +77,23 @@ contains
       call qe_vexx(leading, count, bands, psi, expected, projections)
     end if
     call start_clock("vexx")
-    call apply(target_waves(current_k, count), psi(:count, :, :), hpsi(:count, :, :))
+    if (okvan) then
+      of_targets = projections_of(projections)
+      call apply(target_waves(current_k, count), psi(:count, :, :), hpsi(:count, :, :), of_targets(:, :bands))
+    else
+      call apply(target_waves(current_k, count), psi(:count, :, :), hpsi(:count, :, :))
+    end if
     call stop_clock("vexx")
     if (checking) call compare("vexx", reshape(hpsi, [leading * npol, bands]), &
                                reshape(expected, [leading * npol, bands]), dfftt%comm)
   end subroutine
 
-  subroutine apply(basis, psi, hpsi)
+  ! `projections` are those of psi, for ultrasoft and PAW atoms.
+  subroutine apply(basis, psi, hpsi, projections)
     type(waves), intent(in) :: basis
     complex(dp), intent(in) :: psi(:, :, :)
     complex(dp), intent(inout) :: hpsi(:, :, :)
+    complex(dp), intent(in), optional :: projections(:, :)
     integer, external :: global_kpoint_index
     integer :: points(nqs), order(nqs), own, i
     points = index_xkq(global_kpoint_index(nkstot, current_k), :)
@@ -95,7 +106,7 @@ contains
       if (.not. symmetric(points(own), psi)) own = 0
     end if
     if (own > 0) call apply_among_targets(basis, own, occupations(points(own)), psi, hpsi)
-    if (own == 0 .or. nqs > 1) call apply_sources(basis, order, points(order), own, psi, hpsi)
+    if (own == 0 .or. nqs > 1) call apply_sources(basis, order, points(order), own, psi, hpsi, projections)
   end subroutine
 
   logical function symmetric(point, psi)
@@ -105,7 +116,7 @@ contains
     occupied = occupied_bands([point])
     ! It does not pay with many empty bands, nor if it would upset the workers' shares of the other points.
     symmetric = size(psi, 3) >= occupied .and. size(psi, 3) <= min(nbnd, 3 * occupied / 2) &
-                .and. (nqs == 1 .or. workers() == 1)
+                .and. (nqs == 1 .or. workers() == 1) .and. .not. okvan
     if (symmetric) symmetric = are_sources(point, psi, igk_k(:size(psi, 1), current_k))
   end function
 
@@ -116,17 +127,19 @@ contains
   end function
 
   ! The points of the mesh come in the order `mesh`, and `skipped` is done already.
-  subroutine apply_sources(basis, mesh, points, skipped, psi, hpsi)
+  subroutine apply_sources(basis, mesh, points, skipped, psi, hpsi, projections)
     type(waves), intent(in) :: basis
     integer, intent(in) :: mesh(:), points(:), skipped
     complex(dp), intent(in) :: psi(:, :, :)
     complex(dp), intent(inout) :: hpsi(:, :, :)
+    complex(dp), intent(in), optional :: projections(:, :)
     type(engine), pointer :: on
     type(psikern_sphere), allocatable :: source_sphere
     type(waves) :: source_waves
+    complex(dp), allocatable :: coefficients(:, :)
     real(dp), allocatable :: factors(:, :)
     real(dp), allocatable, target :: kernel(:), weights(:)
-    integer :: occupied, mine(2), places(2), ranges(2, nqs), place, first, step
+    integer :: occupied, mine(2), places(2), ranges(2, nqs), place, first, last, step
 
     occupied = occupied_bands(points)
     if (occupied == 0) return
@@ -144,21 +157,37 @@ contains
 
     on => worker()
     allocate (kernel(dfftt%nr1 * dfftt%nr2 * dfftt%nr3), source=0.0_dp)
+    if (present(projections)) allocate (coefficients(size(projections, 1), size(psi, 3)), source=(0.0_dp, 0.0_dp))
     step = 2 * max(1, block_coefficients / (2 * npol * basis%count))
     do first = 1, size(psi, 3), step
-      call fill(near, basis, psi, merge([first, min(first + step - 1, size(psi, 3))], [1, 0], mine(2) >= mine(1)))
+      last = min(first + step - 1, size(psi, 3))
+      call fill(near, basis, psi, merge([first, last], [1, 0], mine(2) >= mine(1)))
       do place = places(1), places(2)
-        if (mesh(place) == skipped) cycle
-        call fill_kernel(factors(:, place - places(1) + 1), kernel)
-        weights = occupations(points(place))
-        associate (range => ranges(:, place))
-          call psikern_apply_exchange(on%context, basis%whole, near%from, sources_of(points(place), range), &
-                                      weights_of(near, weights, range), real_operand(on, kernel_room, kernel, shape(kernel)), &
-                                      near%to, source_sphere=source_sphere, alpha=prefactor(), beta=1)
-        end associate
+        if (mesh(place) /= skipped) call add_point(points(place), ranges(:, place), factors(:, place - places(1) + 1))
       end do
       call empty(near, basis, hpsi)
     end do
+    if (present(projections)) call add_projector_terms(points, projections, coefficients, hpsi(:, 1, :))
+
+  contains
+
+    subroutine add_point(point, range, point_factors)
+      integer, intent(in) :: point, range(2)
+      real(dp), intent(in) :: point_factors(:)
+      weights = occupations(point)
+      if (present(projections)) then
+        call add_augmented_exchange(basis, near%psi, projections(:, first:last), point, range, &
+                                    sources_of(point, range), source_sphere, weights, point_factors, prefactor(), &
+                                    near%out, coefficients(:, first:last))
+      else
+        call fill_kernel(point_factors, kernel)
+        call psikern_apply_exchange(on%context, basis%whole, near%from, sources_of(point, range), &
+                                    weights_of(near, weights, range), &
+                                    real_operand(on, kernel_room, kernel, shape(kernel)), near%to, &
+                                    source_sphere=source_sphere, alpha=prefactor(), beta=1)
+      end if
+    end subroutine
+
   end subroutine
 
   ! Each worker takes a block of the bands with itself, and then with each of the next half of the blocks.

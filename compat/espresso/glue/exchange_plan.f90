@@ -11,7 +11,8 @@ module psikern_pw_exchange_plan
   use psikern_pw_settings, only: gpu_wanted
   implicit none
   private
-  public :: forget_plans, workers, worker, share, ball, target_waves, gathered_factors, fill_kernel
+  public :: forget_plans, uses_gpu, workers, worker, share, ball, target_waves, pair_sphere, gathered_factors, &
+            fill_kernel
 
   ! Plane waves, spread as in QE and whole.
   type, public :: waves
@@ -24,19 +25,26 @@ module psikern_pw_exchange_plan
   integer :: planned(6) = 0
   type(waves) :: kept_ball, kept_targets, pair_waves
   integer :: target_k = 0
+  integer, allocatable, public, protected :: pair_miller(:, :)  ! of all ranks; gathered_factors sets it
   integer, allocatable :: slots(:, :)  ! of each pair wave G, and of -G, in a flat box
 
 contains
 
+  ! Augmented pair densities would have to cross to the host and back.
+  logical function uses_gpu()
+    use uspp, only: okvan
+    uses_gpu = gpu_wanted .and. .not. okvan
+  end function
+
   ! The first so many ranks do the work. With a GPU that is one rank, since more would only queue for it.
   integer function workers()
-    workers = merge(1, dfftt%nproc, gpu_wanted)
+    workers = merge(1, dfftt%nproc, uses_gpu())
   end function
 
   function worker() result(it)
     type(engine), pointer :: it
     it => cpu_engine()
-    if (gpu_wanted .and. dfftt%mype == 0) it => gpu_engine()
+    if (uses_gpu() .and. dfftt%mype == 0) it => gpu_engine()
   end function
 
   ! The first and the last of `count` things that fall to a rank.
@@ -102,20 +110,27 @@ contains
 
   subroutine plan_pair_waves()
     type(engine), pointer :: cpu
-    real(dp), allocatable :: own(:, :), whole(:, :)
+    real(dp), allocatable :: whole(:, :)
     integer :: g, side
     call plan(pair_waves, mill(:, :dfftt%ngm))
-    allocate (own(dfftt%ngm, merge(2, 1, gamma_only)))
-    do side = 1, size(own, 2)
-      do g = 1, dfftt%ngm
-        own(g, side) = 1 + sum(modulo((3 - 2 * side) * mill(:, g), planned(:3)) * [1, planned(1), product(planned(:2))])
+    allocate (whole(pair_waves%count, 3))
+    cpu => cpu_engine()
+    call psikern_mpi_gather_bands(cpu%team, pair_waves%spread, real(transpose(mill(:, :dfftt%ngm)), dp), 1, whole)
+    pair_miller = transpose(nint(whole))
+    if (allocated(slots)) deallocate (slots)
+    allocate (slots(pair_waves%count, merge(2, 1, gamma_only)))
+    do side = 1, size(slots, 2)
+      do g = 1, size(slots, 1)
+        slots(g, side) = 1 + sum(modulo(merge(1, -1, side == 1) * pair_miller(:, g), planned(:3)) &
+                                 * [1, planned(1), planned(1) * planned(2)])
       end do
     end do
-    allocate (whole(pair_waves%count, size(own, 2)))
-    cpu => cpu_engine()
-    call psikern_mpi_gather_bands(cpu%team, pair_waves%spread, own, 1, whole)
-    slots = nint(whole)
   end subroutine
+
+  ! The whole sphere of pair densities, once gathered_factors has been called.
+  type(psikern_sphere) function pair_sphere()
+    pair_sphere = pair_waves%whole
+  end function
 
   ! QE's own v(k - q + G) for the points points(first:last) of the mesh of q, with the G of all ranks.
   function gathered_factors(ik, points, first, last) result(whole)

@@ -12,12 +12,12 @@ module psikern_pw_exchange_sources
   use psikern
   use psikern_mpi
   use psikern_pw_engines, only: cpu_engine, engine
-  use psikern_pw_exchange_plan, only: ball, waves, worker
-  use psikern_pw_settings, only: gpu_wanted
+  use psikern_pw_exchange_plan, only: ball, uses_gpu, waves, worker
   use psikern_pw_staging, only: band_operand, stage
   implicit none
   private
-  public :: forget_sources, occupations, occupied_bands, sources_in_place, load_sources, sources_of, are_sources, wave_to_slab
+  public :: forget_sources, occupations, occupied_bands, sources_in_place, load_sources, sources_of, are_sources, &
+            wave_to_slab
 
   type :: held_sources
     integer :: place = 0  ! that of the point among those of a k-point, which decides who holds what
@@ -61,7 +61,7 @@ contains
   end function
 
   logical function sources_in_place()
-    sources_in_place = dfftt%nproc == 1 .and. .not. (gamma_only .or. gpu_wanted)
+    sources_in_place = dfftt%nproc == 1 .and. .not. (gamma_only .or. uses_gpu())
   end function
 
   ! This rank's slab of one component of a source. QE keeps two real bands in one complex field.
