@@ -178,8 +178,9 @@ contains
       end do
     end do
     call mp_sum(coefficients, dfftt%comm)
-    ! QE leaves these out, which shows in the ninth digit.
-    where (abs(coefficients) < abs(exxalfa) * eps_occ) coefficients = 0
+    ! QE leaves these out, which shows in the tenth digit. For real bands its test sees an imaginary part that it
+    ! then discards, and so they stay.
+    if (.not. gamma_only) where (abs(coefficients) < abs(exxalfa) * eps_occ) coefficients = 0
     allocate (projectors(npwx, nkb))
     call init_us_2(size(hpsi, 1), igk_k(:, current_k), xk(:, current_k), projectors)
     on => cpu_engine()
