@@ -29,6 +29,7 @@ RYDBERG = 13.605693122994
 ENERGY_TOLERANCE = 1e-4
 # The parts of a run of pw.x, as sums and differences of its timers.
 PW_PARTS = {
+    "Exchange": "exxinit aceinit vexxace",
     "Local potential": "vloc_psi h_psi_meta",
     "Projectors": "h_psi:calbec add_vuspsi s_psi",
     "Eigensolver": "c_bands wfcinit -h_psi -s_psi",
@@ -165,12 +166,14 @@ def show(results: dict[str, Any]) -> None:
 
 def show_profiles(rows: list[dict[str, Any]]) -> None:
     """In % of the CPU time of the run with psikern."""
-    print("| Job |", " | ".join(PW_PARTS), "| Other |\n" + "|---" * (len(PW_PARTS) + 2) + "|")
+    hybrid = any("vexx" in row["psikern"]["profile"] for row in rows)
+    parts = {name: part for name, part in PW_PARTS.items() if hybrid or name != "Exchange"}
+    print("| Job |", " | ".join(parts), "| Other |\n" + "|---" * (len(parts) + 2) + "|")
     for row in rows:
         timers = row["psikern"]["profile"]
         signed = timers | {"-" + name: -seconds for name, seconds in timers.items()}
-        whole = timers["init_run"] + timers["electrons"]
-        shares = [sum(signed.get(name, 0) for name in part.split()) / whole for part in PW_PARTS.values()]
+        whole = sum(timers.get(name, 0) for name in ("init_run", "electrons", "exxinit", "aceinit"))
+        shares = [sum(signed.get(name, 0) for name in part.split()) / whole for part in parts.values()]
         print(f"| `{row['job']}` |", *(f"{100 * share:.0f} |" for share in [*shares, 1 - sum(shares)]))
     print()
 

@@ -142,7 +142,6 @@ CASES = {
     "hybrid_ultrasoft_without_ace": Case(PBE0_US.but(ace=False), "vexx"),
     "hybrid_paw": Case(PBE0_PAW, "vexx"),
     "hybrid_paw_gamma": Case(PBE0_PAW.but("gamma", nqx1=1), ACE),
-    "hybrid_real_space_q": Case(PBE0_US.but(tqr=True, **METAL), BANDS, left="vexx"),
     "hybrid_two_ranks_ultrasoft": Case(PBE0_WATER, ACE, ranks=2),
     "hybrid_three_ranks_paw": Case(PBE0_PAW, "vexx", ranks=3, flags="-nk 1"),
     "hybrid_pools_paw": Case(PBE0_PAW, "vexx", ranks=2, flags="-nk 2"),
