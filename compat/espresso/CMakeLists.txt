@@ -7,7 +7,7 @@ endif()
 # Each file comes after the modules that it uses.
 set(glue_files settings engines tally staging spheres fields sites local_potential band_sum augmentation
                real_transforms field_routines projector_plan projectors exchange_plan exchange_sources exchange_setup
-               exchange_augmentation exchange compressed_exchange main)
+               exchange_blocks exchange_augmentation exchange exchange_stress compressed_exchange main)
 list(TRANSFORM glue_files APPEND .f90)
 list(JOIN glue_files " " glue_files)
 

@@ -109,7 +109,7 @@ CASES = {
     "hubbard_v": Case(BORON_NITRIDE.but(cards="HUBBARD atomic\nU N-2p 2\nV B-2p N-2p 1 2 0.5"), SOFT),
     "hubbard_pseudo": Case(GOLD.but(cards="HUBBARD pseudo\nU Au-5d 3", tstress=False), SOFT),
     # Hybrid functionals
-    "hybrid": Case(PBE0, "vexx"),
+    "hybrid": Case(PBE0, "vexx exx_stress"),
     "hybrid_symmetry": Case(HSE, "vexx"),
     "hybrid_gamma": Case(PBE0_GAMMA, ACE),
     "hybrid_gamma_spin": Case(PBE0_SPIN.but("gamma", nqx1=1, nqx2=1), ACE),
@@ -125,6 +125,10 @@ CASES = {
     "hybrid_cut_off": Case(PBE0_SPIN.but(exxdiv_treatment="vcut_spherical", tstress=False), "vexx"),
     "hybrid_wigner_seitz": Case(
         PBE0_SPIN.but(exxdiv_treatment="vcut_ws", ecutvcut=0.7, tstress=False), "vexx"
+    ),
+    "hybrid_screened": Case(PBE0_SPIN.but(input_dft="hse"), "vexx exx_stress"),
+    "hybrid_gaussian_gamma": Case(
+        PBE0_SPIN.but("gamma", nqx1=1, nqx2=1, input_dft="gaupbe", exxdiv_treatment="none"), "exx_stress"
     ),
     "hybrid_gaussian": Case(PBE0.but(input_dft="gaupbe", exxdiv_treatment="none"), "vexx"),
     "hybrid_without_ace": Case(PBE0.but(ace=False), "vexx"),
@@ -145,7 +149,7 @@ CASES = {
     "hybrid_two_ranks_ultrasoft": Case(PBE0_WATER, ACE, ranks=2),
     "hybrid_three_ranks_paw": Case(PBE0_PAW, "vexx", ranks=3, flags="-nk 1"),
     "hybrid_pools_paw": Case(PBE0_PAW, "vexx", ranks=2, flags="-nk 2"),
-    "hybrid_two_ranks": Case(HSE, "vexx", ranks=2, flags="-nk 1", quick=True),
+    "hybrid_two_ranks": Case(HSE, "vexx exx_stress", ranks=2, flags="-nk 1", quick=True),
     "hybrid_two_ranks_gamma": Case(PBE0_GAMMA, ACE, ranks=2, quick=True),
     "hybrid_three_ranks": Case(PBE0_SPIN, "vexx", ranks=3, flags="-nk 1"),
     "hybrid_three_ranks_one_q": Case(HSE_CUBE, "vexx", ranks=3, flags="-nk 1"),

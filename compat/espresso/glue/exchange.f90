@@ -6,32 +6,24 @@ module psikern_pw_exchange
   use becmod, only: bec_type
   use control_flags, only: gamma_only
   use exx, only: dfftt, exxalfa, local_thr
-  use exx_base, only: index_xkq, nqs, xkq_collect
+  use exx_base, only: nqs, xkq_collect
   use kinds, only: dp
-  use klist, only: igk_k, nkstot, xk
+  use klist, only: igk_k, xk
   use noncollin_module, only: npol
   use psikern
-  use psikern_mpi
-  use psikern_pw_engines, only: cpu_engine, engine
+  use psikern_pw_engines, only: engine
   use psikern_pw_exchange_augmentation
+  use psikern_pw_exchange_blocks
   use psikern_pw_exchange_plan
   use psikern_pw_exchange_sources
   use psikern_pw_settings, only: checking
-  use psikern_pw_staging, only: band_operand, fetch, real_operand, stage
+  use psikern_pw_staging, only: real_operand, stage
   use psikern_pw_tally, only: compare, reason_length, taken
   use uspp, only: okvan
   use wvfct, only: current_k, nbnd
   implicit none
   private
-  public :: replace_vexx
-
-  ! Whole bands, and the result for them.
-  type :: whole_block
-    integer :: range(2)
-    complex(dp), allocatable :: psi(:, :, :), out(:, :, :)
-    type(psikern_array) :: from, to
-    type(stage) :: psi_room, out_room, weight_room
-  end type
+  public :: replace_vexx, obstacle
 
   ! Targets are made whole in blocks of this many coefficients, or 256 MiB.
   integer, parameter :: block_coefficients = 2**24
@@ -94,19 +86,14 @@ contains
     complex(dp), intent(in) :: psi(:, :, :)
     complex(dp), intent(inout) :: hpsi(:, :, :)
     complex(dp), intent(in), optional :: projections(:, :)
-    integer, external :: global_kpoint_index
-    integer :: points(nqs), order(nqs), own, i
-    points = index_xkq(global_kpoint_index(nkstot, current_k), :)
-    ! k-points that have the same sources list them in different orders, but must share them out alike.
-    do i = 1, nqs
-      order(count(points < points(i)) + count(points(:i) == points(i))) = i
-    end do
+    integer :: points(nqs), own, i
+    points = source_points(current_k)
     own = findloc([(all(abs(xkq_collect(:, points(i)) - xk(:, current_k)) < 1e-13_dp), i=1, nqs)], .true., dim=1)
     if (own > 0) then
       if (.not. symmetric(points(own), psi)) own = 0
     end if
     if (own > 0) call apply_among_targets(basis, own, occupations(points(own)), psi, hpsi)
-    if (own == 0 .or. nqs > 1) call apply_sources(basis, order, points(order), own, psi, hpsi, projections)
+    if (own == 0 .or. nqs > 1) call apply_sources(basis, shared_sources(current_k, own), psi, hpsi, projections)
   end subroutine
 
   logical function symmetric(point, psi)
@@ -126,48 +113,33 @@ contains
     prefactor = -exxalfa / omega * real(1.0 / nqs, dp)
   end function
 
-  ! The points of the mesh come in the order `mesh`, and `skipped` is done already.
-  subroutine apply_sources(basis, mesh, points, skipped, psi, hpsi, projections)
+  subroutine apply_sources(basis, own, psi, hpsi, projections)
     type(waves), intent(in) :: basis
-    integer, intent(in) :: mesh(:), points(:), skipped
+    type(source_share), intent(in) :: own
     complex(dp), intent(in) :: psi(:, :, :)
     complex(dp), intent(inout) :: hpsi(:, :, :)
     complex(dp), intent(in), optional :: projections(:, :)
     type(engine), pointer :: on
-    type(psikern_sphere), allocatable :: source_sphere
-    type(waves) :: source_waves
     complex(dp), allocatable :: coefficients(:, :)
     real(dp), allocatable :: factors(:, :)
     real(dp), allocatable, target :: kernel(:), weights(:)
-    integer :: occupied, mine(2), places(2), ranges(2, nqs), place, first, last, step
+    integer :: place, first, last, step
 
-    occupied = occupied_bands(points)
-    if (occupied == 0) return
-    mine = share(nqs * occupied, dfftt%mype)
-    places = merge((mine - 1) / occupied + 1, [1, 0], mine(2) >= mine(1))
-    do place = 1, nqs
-      ranges(:, place) = min(max(mine - (place - 1) * occupied, [1, 0]), occupied + [1, 0])
-      if (mesh(place) /= skipped) call load_sources(points(place), place, occupied, ranges(:, place))
-    end do
-    factors = gathered_factors(current_k, mesh, places(1), places(2))
-    if (.not. sources_in_place()) then
-      source_waves = ball()
-      source_sphere = source_waves%whole
-    end if
-
+    factors = gathered_factors(current_k, own%mesh, own%first, own%last)
     on => worker()
     allocate (kernel(dfftt%nr1 * dfftt%nr2 * dfftt%nr3), source=0.0_dp)
     if (present(projections)) allocate (coefficients(size(projections, 1), size(psi, 3)), source=(0.0_dp, 0.0_dp))
     step = 2 * max(1, block_coefficients / (2 * npol * basis%count))
     do first = 1, size(psi, 3), step
       last = min(first + step - 1, size(psi, 3))
-      call fill(near, basis, psi, merge([first, last], [1, 0], mine(2) >= mine(1)))
-      do place = places(1), places(2)
-        if (mesh(place) /= skipped) call add_point(points(place), ranges(:, place), factors(:, place - places(1) + 1))
+      call fill(near, basis, psi, merge([first, last], [1, 0], own%last >= own%first))
+      do place = own%first, own%last
+        if (own%ranges(2, place) >= own%ranges(1, place)) &
+          call add_point(own%points(place), own%ranges(:, place), factors(:, place - own%first + 1))
       end do
       call empty(near, basis, hpsi)
     end do
-    if (present(projections)) call add_projector_terms(points, projections, coefficients, hpsi(:, 1, :))
+    if (present(projections)) call add_projector_terms(own%points, projections, coefficients, hpsi(:, 1, :))
 
   contains
 
@@ -177,14 +149,14 @@ contains
       weights = occupations(point)
       if (present(projections)) then
         call add_augmented_exchange(basis, near%psi, projections(:, first:last), point, range, &
-                                    sources_of(point, range), source_sphere, weights, point_factors, prefactor(), &
+                                    sources_of(point, range), own%sphere, weights, point_factors, prefactor(), &
                                     near%out, coefficients(:, first:last))
       else
         call fill_kernel(point_factors, kernel)
         call psikern_apply_exchange(on%context, basis%whole, near%from, sources_of(point, range), &
                                     weights_of(near, weights, range), &
                                     real_operand(on, kernel_room, kernel, shape(kernel)), near%to, &
-                                    source_sphere=source_sphere, alpha=prefactor(), beta=1)
+                                    source_sphere=own%sphere, alpha=prefactor(), beta=1)
       end if
     end subroutine
 
@@ -248,41 +220,5 @@ contains
     end function
 
   end subroutine
-
-  ! Makes a range of the bands whole, with a result of zero. All ranks call it together, as they do `empty`.
-  subroutine fill(it, basis, psi, range)
-    type(whole_block), intent(inout), target :: it
-    type(waves), intent(in) :: basis
-    complex(dp), intent(in) :: psi(:, :, :)
-    integer, intent(in) :: range(2)
-    type(engine), pointer :: cpu, on
-    cpu => cpu_engine()
-    on => worker()
-    it%range = range
-    allocate (it%psi(basis%count, npol, range(1):range(2)))
-    allocate (it%out(basis%count, npol, range(1):range(2)), source=(0.0_dp, 0.0_dp))
-    call psikern_mpi_gather_bands(cpu%team, basis%spread, psi, range(1), it%psi)
-    if (size(it%psi) == 0) return
-    it%from = band_operand(on, it%psi_room, it%psi, basis%count, basis%count, npol, size(it%psi, 3))
-    it%to = band_operand(on, it%out_room, it%out, basis%count, basis%count, npol, size(it%psi, 3))
-  end subroutine
-
-  subroutine empty(it, basis, hpsi)
-    type(whole_block), intent(inout) :: it
-    type(waves), intent(in) :: basis
-    complex(dp), intent(inout) :: hpsi(:, :, :)
-    type(engine), pointer :: cpu
-    cpu => cpu_engine()
-    if (size(it%out) > 0) call fetch(worker(), it%out_room, it%out)
-    call psikern_mpi_scatter_bands(cpu%team, basis%spread, it%range(1), it%out, hpsi, beta=1)
-    deallocate (it%psi, it%out)
-  end subroutine
-
-  type(psikern_array) function weights_of(it, weights, range)
-    type(whole_block), intent(inout) :: it
-    real(dp), intent(in), target :: weights(*)
-    integer, intent(in) :: range(2)
-    weights_of = real_operand(worker(), it%weight_room, weights(range(1)), [range(2) - range(1) + 1])
-  end function
 
 end module

@@ -11,8 +11,8 @@ module psikern_pw_exchange_plan
   use psikern_pw_settings, only: gpu_wanted
   implicit none
   private
-  public :: forget_plans, uses_gpu, workers, worker, share, ball, target_waves, pair_sphere, gathered_factors, &
-            fill_kernel
+  public :: forget_plans, uses_gpu, workers, worker, share, ball, target_waves, plan_pair_waves, pair_sphere, &
+            gathered_factors, fill_kernel
 
   ! Plane waves, spread as in QE and whole.
   type, public :: waves
@@ -25,7 +25,7 @@ module psikern_pw_exchange_plan
   integer :: planned(6) = 0
   type(waves) :: kept_ball, kept_targets, pair_waves
   integer :: target_k = 0
-  integer, allocatable, public, protected :: pair_miller(:, :)  ! of all ranks; gathered_factors sets it
+  integer, allocatable, public, protected :: pair_miller(:, :)  ! of all ranks; plan_pair_waves sets it
   integer, allocatable :: slots(:, :)  ! of each pair wave G, and of -G, in a flat box
 
 contains
@@ -112,6 +112,7 @@ contains
     type(engine), pointer :: cpu
     real(dp), allocatable :: whole(:, :)
     integer :: g, side
+    if (pair_waves%count >= 0) return
     call plan(pair_waves, mill(:, :dfftt%ngm))
     allocate (whole(pair_waves%count, 3))
     cpu => cpu_engine()
@@ -127,7 +128,7 @@ contains
     end do
   end subroutine
 
-  ! The whole sphere of pair densities, once gathered_factors has been called.
+  ! The whole sphere of pair densities, once they are planned.
   type(psikern_sphere) function pair_sphere()
     pair_sphere = pair_waves%whole
   end function
@@ -141,7 +142,7 @@ contains
     integer, external :: global_kpoint_index
     type(engine), pointer :: cpu
     integer :: i, source
-    if (pair_waves%count < 0) call plan_pair_waves()
+    call plan_pair_waves()
     do i = 1, size(points)
       source = index_xkq(global_kpoint_index(nkstot, ik), points(i))
       call g2_convolution_all(dfftt%ngm, gt, xk(:, ik), xkq_collect(:, source), points(i), ik)

@@ -5,19 +5,27 @@ module psikern_pw_exchange_sources
   use, intrinsic :: iso_c_binding
   use control_flags, only: gamma_only
   use exx, only: dfftt, eps_occ, exxbuff, x_occupation
-  use exx_base, only: index_xk, nkqs
+  use exx_base, only: index_xk, index_xkq, nkqs, nqs
   use fft_interfaces, only: fwfft, invfft
   use kinds, only: dp
   use noncollin_module, only: npol
   use psikern
   use psikern_mpi
   use psikern_pw_engines, only: cpu_engine, engine
-  use psikern_pw_exchange_plan, only: ball, uses_gpu, waves, worker
+  use psikern_pw_exchange_plan, only: ball, share, uses_gpu, waves, worker
   use psikern_pw_staging, only: band_operand, stage
   implicit none
   private
-  public :: forget_sources, occupations, occupied_bands, sources_in_place, load_sources, sources_of, are_sources, &
-            wave_to_slab
+  public :: forget_sources, source_points, occupations, occupied_bands, sources_in_place, shared_sources, &
+            sources_of, are_sources, wave_to_slab
+
+  ! The sources of a k-point, and this rank's share of them.
+  type, public :: source_share
+    integer, allocatable :: mesh(:), points(:)  ! for each place: the number of its q, and its source point
+    integer, allocatable :: ranges(:, :)  ! the first and the last band that this rank holds of each
+    integer :: first, last  ! the places of which it holds any
+    type(psikern_sphere), allocatable :: sphere  ! none if the sources are fields
+  end type
 
   type :: held_sources
     integer :: place = 0  ! that of the point among those of a k-point, which decides who holds what
@@ -40,6 +48,41 @@ contains
     end do
     deallocate (held)
   end subroutine
+
+  ! For each q of the mesh.
+  function source_points(ik) result(points)
+    use klist, only: nkstot
+    integer, intent(in) :: ik
+    integer :: points(nqs)
+    integer, external :: global_kpoint_index
+    points = index_xkq(global_kpoint_index(nkstot, ik), :)
+  end function
+
+  ! Leaves out the q with the number `skipped`, if that is not 0. All ranks call it together.
+  type(source_share) function shared_sources(ik, skipped) result(it)
+    integer, intent(in) :: ik, skipped
+    type(waves) :: basis
+    integer :: points(nqs), occupied, mine(2), place, q
+    points = source_points(ik)
+    allocate (it%mesh(nqs), it%ranges(2, nqs))
+    ! k-points that have the same sources list them in different orders, but must share them out alike.
+    do q = 1, nqs
+      it%mesh(count(points < points(q)) + count(points(:q) == points(q))) = q
+    end do
+    it%points = points(it%mesh)
+    occupied = max(occupied_bands(points), 1)
+    mine = share(nqs * occupied, dfftt%mype)
+    it%first = merge((mine(1) - 1) / occupied + 1, 1, mine(2) >= mine(1))
+    it%last = merge((mine(2) - 1) / occupied + 1, 0, mine(2) >= mine(1))
+    do place = 1, nqs
+      it%ranges(:, place) = min(max(mine - (place - 1) * occupied, [1, 0]), occupied + [1, 0])
+      if (it%mesh(place) == skipped) it%ranges(:, place) = [1, 0]
+      if (it%mesh(place) /= skipped) call load_sources(it%points(place), place, occupied, it%ranges(:, place))
+    end do
+    if (sources_in_place()) return
+    basis = ball()
+    it%sphere = basis%whole
+  end function
 
   ! Those of the bands of a source point. Real bands count only if one of their pair reaches QE's threshold.
   function occupations(point) result(f)

@@ -11,7 +11,7 @@ module psikern_pw_settings
 
   ! The names that PSIKERN_SKIP takes, and that the report uses.
   character(*), parameter, public :: parts(*) = [character(10) :: "vloc_psi", "h_psi_meta", "sum_band", &
-      "addusdens", "newd", "projectors", "fft", "vexx", "vexxace"]
+      "addusdens", "newd", "projectors", "fft", "vexx", "vexxace", "exx_stress"]
 
   integer, public, protected :: threads = 1
   ! With PSIKERN_DEVICE=staged the tests send the GPU's work, with all its copies, to the CPU.
