@@ -76,8 +76,6 @@ def compare(case, calculators, options):
         if any(abs(np.array(values)).max() > 1e4 for values in expected.values()):
             raise RuntimeError("its own iterations have run away")
     except Exception as error:
-        if options.cases:
-            raise
         return "no GPAW", f"{type(error).__name__} {str(error).strip()[:70]}"
     assert psikern.gpaw.install(check=not options.unchecked)
     if options.steps and case.degenerate:
@@ -96,14 +94,11 @@ def compare(case, calculators, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "cases", nargs="*", help="PATH:NAME or NAME, which GPAW must then run; by default all"
-    )
+    parser.add_argument("cases", nargs="*", help="NAME or PATH:NAME; by default all")
     parser.add_argument("--path", choices=["new", "old"], help="one code path, not both")
     parser.add_argument("--split", choices=["domain", "band", "kpt"], help="what the ranks share")
     parser.add_argument("--steps", type=int, help="stop after so many iterations, not at convergence")
     parser.add_argument("--unchecked", action="store_true", help="run psikern as a user does")
-    parser.add_argument("--without", action="append", default=[], metavar="NAME", help="leave a case out")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     if not options.unchecked:
@@ -115,7 +110,7 @@ def main():
         for entry in options.cases or CASES:
             wanted, _, name = entry.rpartition(":")
             for path in CASES[name].paths:
-                if (wanted or options.path or path) != path or name in options.without:
+                if (wanted or options.path or path) != path:
                     continue
                 verdict, remark = compare(CASES[name], Calculators(path, options, folder), options)
                 verdicts.append(verdict)

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import inspect
 import os
 import sys
 
@@ -30,6 +31,12 @@ assert psikern.gpaw.install()
 assert psikern.get_num_threads() == 1, "GPAW takes one thread unless it is told otherwise"
 psikern.gpaw.uninstall()
 assert psikern.get_num_threads() == threads
+
+# No decorator hides a signature, and no routine has arguments that psikern would not know what to do with.
+for seam in importlib.import_module("psikern.gpaw._table").seams(cases.__version__):
+    names = [name for name in inspect.signature(getattr(seam.owner, seam.name)).parameters if name != "F_av"]
+    assert "kwargs" not in names, seam
+    inspect.signature(seam.accept).bind(*names)
 
 before = routines()
 assert psikern.gpaw.install()

@@ -1,6 +1,7 @@
 """Puts a routine of ours in the place of one of GPAW's, with the fallback and the checking mode."""
 
 import functools
+import inspect
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -86,10 +87,15 @@ class Seam:
 
     def replace(self, usage: Usage, check: bool) -> Callable[[], None]:
         """Returns the function that undoes it."""
+        signature = inspect.signature(self._stock)
 
         @functools.wraps(self._stock)
         def routine(*arguments: Any, **keywords: Any) -> Any:
             start, step = time.perf_counter(), None
+            if keywords:
+                # Only those that follow an omitted argument remain keywords, and need GPAW's names.
+                bound = signature.bind(*arguments, **keywords)
+                arguments, keywords = bound.args, bound.kwargs
             try:
                 step = self.accept(*arguments, **keywords)
             except NotCovered as reason:
