@@ -162,6 +162,19 @@ def show(results: dict[str, Any]) -> None:
     print(f"| geometric mean | | | {geometric_mean(row['speedup'] for row in rows):.2f} | | |\n")
     if results["host"] == "pw.x":
         show_profiles(rows)
+    else:
+        show_sampled_profiles(rows)
+
+
+def show_sampled_profiles(rows: list[dict[str, Any]]) -> None:
+    """Of GPAW, whose parts do not overlap: in % of the CPU time of the run with psikern."""
+    parts = list(rows[0]["psikern"]["profile"])
+    print("| Job |", *(f"{part[0].upper()}{part[1:]} |" for part in parts))
+    print("|---" * (len(parts) + 1) + "|")
+    for row in rows:
+        seconds = row["psikern"]["profile"].values()
+        print(f"| `{row['job']}` |", *(f"{100 * part / sum(seconds):.0f} |" for part in seconds))
+    print()
 
 
 def show_profiles(rows: list[dict[str, Any]]) -> None:
