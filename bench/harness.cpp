@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <ctime>
 #include <regex>
 #include <utility>
 
@@ -21,13 +22,18 @@ Harness::Harness(psikern::context context, Settings settings)
     : context_(std::move(context)), settings_(std::move(settings)) {}
 
 Harness Harness::for_rehearsal() const {
-  Harness other(psikern::context::cuda(context_.info().device.index), {settings_.filter, 1, true, true});
+  Harness other(psikern::context::cuda(context_.info().device.index),
+                {settings_.filter, 1, true, true, "", false});
   other.silent_ = true;
   return other;
 }
 
 bool Harness::wants(const std::string& group, const std::string& name) const {
   return std::regex_search(group + " " + name, std::regex(settings_.filter));
+}
+
+bool Harness::wants_baseline(const std::string& name) const {
+  return !alone() && std::regex_search(name, std::regex(settings_.baselines));
 }
 
 template <class Real>
@@ -42,16 +48,21 @@ void Harness::fill_random(int seed, Index count, Real* values) {
 template void Harness::fill_random(int, Index, float*);
 template void Harness::fill_random(int, Index, double*);
 
+double Harness::now() const {
+  if (settings_.cpu_time) return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 double Harness::time_once(const Work& work) {
   context_.synchronize();
-  const auto start = std::chrono::steady_clock::now();
+  const double start = now();
   work();
   context_.synchronize();
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const double elapsed = now() - start;
   if constexpr (gpu::built) {
     if (on_gpu()) gpu::check_errors();
   }
-  return elapsed.count();
+  return elapsed;
 }
 
 std::vector<double> Harness::time_together(const std::vector<Work>& works) {
@@ -93,7 +104,7 @@ void Harness::copy() {
   }
 }
 
-void Harness::measure(const Case& subject) {
+Row Harness::time(const Case& subject) {
   std::vector<Work> works = {subject.ours};
   for (const Contender& baseline : subject.baselines) works.push_back(baseline.work);
   if (subject.bytes > 0) works.emplace_back([this] { copy(); });
@@ -113,7 +124,7 @@ void Harness::measure(const Case& subject) {
   row.error = subject.error;
   row.correct = subject.error <= subject.tolerance;
   row.notes = subject.notes;
-  keep(row);
+  return row;
 }
 
 void Harness::keep(Row row) {

@@ -38,8 +38,10 @@ struct Settings {
   std::string filter;  // a regular expression that "group name" must contain
   int samples = 7;
   bool quick = false;  // small sizes: checks the suites and measures nothing worth keeping
-  bool alone =
-      false;  // for tuning: the suites of exchange, kinetic operators and transforms time no baseline
+  bool alone = false;  // for tuning: the suites of plane-wave operators time no library beside psikern
+  std::string
+      baselines;  // a regular expression for the libraries that the density and potential are timed beside
+  bool cpu_time = false;  // of this process, in place of the wall clock
 };
 
 class Harness {
@@ -60,6 +62,7 @@ class Harness {
 
   // Ask before setting a case up.
   bool wants(const std::string& group, const std::string& name) const;
+  bool wants_baseline(const std::string& name) const;
 
   // Element i of a real array is random_real(seed, i); a complex one counts real and imaginary parts.
   template <class T>
@@ -79,7 +82,10 @@ class Harness {
   std::vector<double> time_together(const std::vector<Work>& works);
 
   // Times a case, prints its row and keeps it.
-  void measure(const Case& subject);
+  void measure(const Case& subject) { keep(time(subject)); }
+
+  // Only times it.
+  Row time(const Case& subject);
 
   // Prints and keeps a row that the suite has timed itself.
   void keep(Row row);
@@ -90,6 +96,7 @@ class Harness {
  private:
   template <class Real>
   void fill_random(int seed, Index count, Real* values);
+  double now() const;
   Index copy_bytes() const;
   void copy();
 

@@ -6,7 +6,9 @@
 #include <fstream>
 
 #include "../app/cli/device.hpp"
+#include "commit.hpp"
 #include "harness.hpp"
+#include "libraries.hpp"
 
 namespace {
 
@@ -24,6 +26,7 @@ int run_benchmarks(int argc, char** argv) {
   for (const auto& suite : bench::Suite::all()) suites.push_back(suite.first);
   std::string device = "auto";
   std::string json_path;
+  std::string commit = bench::built_commit;
   int threads = 0;
   bench::Settings settings;
 
@@ -34,14 +37,19 @@ int run_benchmarks(int argc, char** argv) {
   program.add_option("--filter", settings.filter, "Run the cases that match this regular expression");
   program.add_option("--samples", settings.samples, "Timings behind each median")->check(CLI::PositiveNumber);
   program.add_flag("--quick", settings.quick, "Small sizes, to check that everything runs");
-  program.add_flag("--alone", settings.alone,
-                   "In exchange, kinetic and transforms, time only psikern's call");
+  program.add_flag("--alone", settings.alone, "In the suites of plane-wave operators, time only psikern");
+  program.add_option("--baselines", settings.baselines,
+                     "For the density and the potential, time only the libraries that match this expression");
+  program.add_flag("--cpu-time", settings.cpu_time, "Count CPU time, for one thread on a busy machine");
+  program.add_option("--commit", commit, "The commit to record, if the library is not this program's own");
   program.add_option("--json", json_path, "Write the results to this file");
   CLI11_PARSE(program, argc, argv);
 
   bench::Harness harness(app::open_context(device, threads), settings);
+  if (settings.cpu_time && (harness.on_gpu() || harness.threads() != 1))
+    throw std::runtime_error("--cpu-time needs --device cpu and --threads 1");
   const std::string hardware = app::describe(harness.context()) + (harness.on_gpu() ? "" : processor());
-  fmt::print("psikern {} on {}\n", psikern::version(), hardware);
+  fmt::print("psikern {} ({}) on {}\n", psikern::version(), commit, hardware);
   bench::print_heading();
   for (const std::string& suite : suites) {
     harness.begin_suite(suite);
@@ -50,7 +58,9 @@ int run_benchmarks(int argc, char** argv) {
   const std::vector<bench::Row>& rows = harness.rows();
   if (rows.empty()) throw std::runtime_error("no case matches the filter");
   bench::print_summary(rows);
-  if (!json_path.empty()) bench::write_json(json_path, hardware, rows);
+  if (!json_path.empty())
+    bench::write_json(json_path,
+                      {hardware, commit, settings.cpu_time ? "CPU time" : "wall", bench::libraries()}, rows);
   return std::all_of(rows.begin(), rows.end(), [](const bench::Row& row) { return row.correct; }) ? 0 : 1;
 }
 

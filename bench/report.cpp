@@ -64,7 +64,7 @@ void print_row(const Row& row) {
 
 void print_summary(const std::vector<Row>& rows) {
   struct Figures {
-    std::vector<double> speedups, percents, shares;
+    std::vector<double> speedups, percents, shares, over_dense;
   };
   std::map<std::string, Figures> groups;
   for (const Row& row : rows) {
@@ -72,23 +72,32 @@ void print_summary(const std::vector<Row>& rows) {
     if (const auto speedup = row.speedup()) figures.speedups.push_back(*speedup);
     if (const auto share = row.notes.find(share_note); share != row.notes.end())
       figures.shares.push_back(share->second);
+    if (const auto gain = row.notes.find(dense_note); gain != row.notes.end())
+      figures.over_dense.push_back(gain->second);
     if (row.percent_of_copy) figures.percents.push_back(*row.percent_of_copy);
   }
   fmt::print("\n{:<48} {:>30} {:>26}\n", "group", "speed-up: geom. mean (worst)", "% copy: median (worst)");
   for (const auto& [name, figures] : groups) {
-    const auto& [speedups, percents, shares] = figures;
+    const auto& [speedups, percents, shares, over_dense] = figures;
     fmt::print(
-        "{:<48} {:>30} {:>26}{}\n", name,
+        "{:<48} {:>30} {:>26}{}{}\n", name,
         speedups.empty() ? "" : fmt::format("{:.2f} ({:.2f})", geometric_mean(speedups), lowest(speedups)),
         percents.empty() ? "" : fmt::format("{:.0f} ({:.0f})", median(percents), lowest(percents)),
         shares.empty() ? ""
                        : fmt::format("  [{} {:.2f} ({:.2f})]", share_note, geometric_mean(shares),
-                                     *std::max_element(shares.begin(), shares.end())));
+                                     *std::max_element(shares.begin(), shares.end())),
+        over_dense.empty() ? ""
+                           : fmt::format("  [{} {:.2f} ({:.2f})]", dense_note, geometric_mean(over_dense),
+                                         lowest(over_dense)));
   }
 }
 
-void write_json(const std::string& path, const std::string& hardware, const std::vector<Row>& rows) {
-  nlohmann::ordered_json json = {{"hardware", hardware}, {"rows", nlohmann::ordered_json::array()}};
+void write_json(const std::string& path, const Origin& origin, const std::vector<Row>& rows) {
+  nlohmann::ordered_json json = {{"hardware", origin.hardware},
+                                 {"commit", origin.commit},
+                                 {"clock", origin.clock},
+                                 {"libraries", origin.libraries},
+                                 {"rows", nlohmann::ordered_json::array()}};
   for (const Row& row : rows) json["rows"].push_back(to_json(row));
   const std::string partial = path + ".partial";
   std::ofstream file(partial);

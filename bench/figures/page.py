@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
-from results import Results, Row, duration, mean_speedup, shares_of_copy, speedups
+from results import DENSE, Results, Row, against, duration, mean_speedup, shares_of_copy, speedups
 from targets import cpu_targets, gpu_targets
 
 INTRODUCTION = """# Results
@@ -16,6 +16,7 @@ A speed-up is against the fastest baseline and is given as geometric mean (worst
 median (worst). A figure that misses its target is bold.
 """
 LOSS = 0.95
+OUR_OWN = {"complex double", "hand-set bound", "good size"}
 
 
 def table(title: str, heads: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
@@ -33,10 +34,16 @@ def groups(results: Results) -> dict[tuple[str, str], list[Row]]:
     return found
 
 
+def time_and_speedups(row: Row) -> str:
+    over_dense = "".join(f"; {dense.speedup:.1f}" for dense in against([row], DENSE))
+    return f"{duration(row.seconds)} ({row.speedup:.1f}{over_dense})"
+
+
 def boxes(results: Results) -> Iterator[list[str]]:
     forms = ("density", "potential", "density, one band", "potential, one band")
     for rows in zip(*(results.select("planewave", form) for form in forms), strict=True):
-        yield [rows[0].name, *(f"{duration(row.seconds)} ({row.speedup:.1f})" for row in rows)]
+        fastest = min(rows[0].baselines, key=rows[0].baselines.__getitem__).partition(" by ")[0]
+        yield [rows[0].name, *map(time_and_speedups, rows), fastest]
 
 
 def summaries(results: Results) -> Iterator[list[str]]:
@@ -55,7 +62,7 @@ def summaries(results: Results) -> Iterator[list[str]]:
 def losses(results: Results) -> Iterator[list[str]]:
     """Our other forms of a plane-wave operator are compared with our own, and so are no losses."""
     for (suite, group), rows in groups(results).items():
-        lost = [r for r in rows if r.baselines and "complex double" not in r.baselines and r.speedup < LOSS]
+        lost = [r for r in rows if r.baselines and OUR_OWN.isdisjoint(r.baselines) and r.speedup < LOSS]
         if lost:
             worst = min(lost, key=lambda row: row.speedup)
             times = duration(worst.seconds), duration(worst.baseline_seconds)
@@ -69,8 +76,15 @@ def page(gpu: Results, cpu: Results) -> str:
             f"## {results.hardware}\n",
             table("Targets", ["What", "Wanted", "Reached"], targets(results)),
             table(
-                "Fused operators: time for one band (speed-up)",
-                ["Box", "Density", "Potential", "Density, one band a call", "Potential, one band a call"],
+                "Fused operators: time for one band (speed-up over the fastest baseline; over the dense one)",
+                [
+                    "Box",
+                    "Density",
+                    "Potential",
+                    "Density, one band a call",
+                    "Potential, one band a call",
+                    "Fastest baseline of the density",
+                ],
                 boxes(results),
             ),
             table(
@@ -84,4 +98,8 @@ def page(gpu: Results, cpu: Results) -> str:
                 losses(results),
             ),
         ]
+        if results.origins:
+            parts.append(
+                table("What was measured", ["Suite", "Commit, clock and libraries"], results.origins.items())
+            )
     return "\n".join(parts)

@@ -2,11 +2,12 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import geometric_mean
 
 EMPTY_LAUNCH = "empty launch"
+DENSE = "cuFFT by|FFTW$"  # the baselines that transform whole boxes
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Row:
 class Results:
     hardware: str
     rows: list[Row]
+    origins: dict[str, str]  # of each suite that records them: the commit, the clock and the libraries
 
     def has(self, suite: str) -> bool:
         return any(row.suite == suite for row in self.rows)
@@ -63,7 +65,21 @@ def load(folder: Path) -> Results:
         rows.append(
             Row(*names, row["seconds"], baselines, launch, row.get("percent_of_copy"), row.get("notes", {}))
         )
-    return Results(hardware.pop(), rows)
+    origins = {
+        row["suite"]: f"`{file['commit']}`, {file['clock']}; {', '.join(file['libraries'])}"
+        for file in files
+        for row in file["rows"]
+        if "commit" in file
+    }
+    return Results(hardware.pop(), rows, origins)
+
+
+def against(rows: list[Row], pattern: str) -> list[Row]:
+    """The rows that have a baseline whose name starts with the pattern, with no other baseline."""
+    kept = (
+        replace(r, baselines={k: v for k, v in r.baselines.items() if re.match(pattern, k)}) for r in rows
+    )
+    return [row for row in kept if row.baselines]
 
 
 def speedups(rows: list[Row]) -> list[float]:

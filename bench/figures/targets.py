@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import geometric_mean, median
 
-from results import Results, Row, mean_speedup, shares_of_copy, speedups
+from results import DENSE, Results, Row, against, mean_speedup, shares_of_copy, speedups
 
 Line = tuple[str, str, str]  # what, wanted, reached
 
@@ -36,6 +36,45 @@ def gamma_cost(results: Results) -> Iterator[Line]:
         costs = [1 / speedup for speedup in speedups(results.select("planewave", f"{operator}, gamma"))]
         reached = f"{at_most(geometric_mean(costs), 0.6, 2)} ({at_most(max(costs), 0.6, 2)})"
         yield f"Gamma-point {operator}: share of a complex band's time", "(0.6)", reached
+
+
+def share_of_own(what: str, rows: list[Row], worst: float) -> Line:
+    shares = [row.notes["share"] for row in rows]
+    return what, f"({worst})", f"{geometric_mean(shares):.2f} ({at_most(max(shares), worst, 2)})"
+
+
+def gpu_operator_targets(gpu: Results, operator: str, mean: float, worst: float) -> Iterator[Line]:
+    listed = gpu.select("planewave", operator)
+    if fused := against(listed, "cuFFTDx"):
+        yield faster(f"Fused {operator}, against cuFFTDx", fused, 2, 1.5)
+    yield faster(f"Fused {operator}, against dense cuFFT", against(listed, DENSE), mean, worst)
+    one_band = against(gpu.select("planewave", f"{operator}, one band"), DENSE)
+    yield faster(f"Fused {operator}, one band a call, against dense cuFFT", one_band, 2, 1.2)
+    if gpu.has("large-boxes"):
+        large = against(gpu.select("large-boxes", operator), DENSE)
+        yield faster(f"Fused {operator} on large boxes, against dense cuFFT", large, 3.5, 2.5)
+    if gpu.has("general-path"):
+        general = against(gpu.select("general-path", operator), DENSE)
+        yield faster(f"The general path's {operator}, against dense cuFFT", general, None, 0.95)
+    if gpu.has("wide-spheres"):
+        what = f"Fused {operator} on wide spheres: time over that with a hand-set bound"
+        yield share_of_own(what, gpu.select("wide-spheres", operator), 1.1)
+
+
+def cpu_operator_targets(cpu: Results, operator: str, mean: float, worst: float) -> Iterator[Line]:
+    listed = cpu.select("planewave", operator)
+    if against(listed, "pruned FFTW"):
+        yield faster(f"Fused {operator}, against the fastest baseline", listed, 3, 2)
+    yield faster(f"Fused {operator}, against dense FFTW or SpFFT", against(listed, "FFTW|SpFFT"), mean, worst)
+    if cpu.has("prime-sides"):
+        what = f"Fused {operator} with a prime side: time over that of the next good size"
+        yield share_of_own(what, cpu.select("prime-sides", operator), 5)
+
+
+def scaling_target(cpu: Results) -> Iterator[Line]:
+    """The target is for 16 threads, and says nothing about fewer."""
+    if cpu.has("scaling") and (rows := [row for row in cpu.select("scaling") if row.notes["threads"] == 16]):
+        yield faster("Fused density, 16 threads against one", rows, None, 12)
 
 
 def exchange_targets(results: Results, mean: float, worst: float) -> Iterator[Line]:
@@ -72,12 +111,8 @@ def grid_densities(results: Results) -> list[Row]:
 
 
 def gpu_targets(gpu: Results) -> Iterator[Line]:
-    yield faster("Fused density", gpu.select("planewave", "density"), 6, 3)
-    yield faster("Fused potential", gpu.select("planewave", "potential"), 4.5, 2.5)
-    for operator in ("density", "potential"):
-        yield faster(
-            f"Fused {operator}, one band a call", gpu.select("planewave", f"{operator}, one band"), 2, 1.2
-        )
+    yield from gpu_operator_targets(gpu, "density", 6, 3)
+    yield from gpu_operator_targets(gpu, "potential", 4.5, 2.5)
     yield from gamma_cost(gpu)
     yield from exchange_targets(gpu, 2.3, 1.7)
     yield from projector_targets(gpu)
@@ -108,8 +143,9 @@ def gpu_targets(gpu: Results) -> Iterator[Line]:
 
 
 def cpu_targets(cpu: Results) -> Iterator[Line]:
-    yield faster("Fused density", cpu.select("planewave", "density"), 2.5, 1.8)
-    yield faster("Fused potential", cpu.select("planewave", "potential"), 2, 1.5)
+    yield from cpu_operator_targets(cpu, "density", 2.5, 1.8)
+    yield from cpu_operator_targets(cpu, "potential", 2, 1.5)
+    yield from scaling_target(cpu)
     yield from gamma_cost(cpu)
     yield from exchange_targets(cpu, 2, 1.4)
     yield from projector_targets(cpu)

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "clones.hpp"
-#include "planewave/problem.hpp"
+#include "planewave/teams.hpp"
 
 namespace bench::planewave {
 namespace {
@@ -80,52 +80,27 @@ class Spfft {
   spfft::Transform transform_;
 };
 
-// The first team adds to the density itself, and each of the others to a copy.
+// The steps in real space on a transform's whole box.
 template <class Transform>
-class Teams : public Pipeline {
+class WholeBox {
  public:
   template <class... Settings>
-  Teams(const Problem& problem, int teams, int threads, Settings... settings)
-      : p_(problem), teams_(teams), threads_(threads), copies_((teams - 1) * p_.points()) {
-    transforms_.reserve(teams);
-    for (int team = 0; team < teams; ++team) transforms_.emplace_back(problem, settings...);
+  WholeBox(const Problem& problem, int threads, Settings... settings)
+      : p_(problem), threads_(threads), transform_(problem, settings...) {}
+
+  void add_density(const Complex* psi, double weight, double* rho) {
+    const Complex* const box = transform_.to_grid(psi);
+    for_points(
+        [&](Index i) { rho[i] += weight * (box[i].real() * box[i].real() + box[i].imag() * box[i].imag()); });
   }
 
-  void add_density(Index bands, double* rho) override {
-    const Index points = p_.points();
-    for_bands(bands, [&](int team, Index band, const Complex* box) {
-      double* const sum = team == 0 ? rho : &copies_[(team - 1) * points];
-      const double weight = p_.weights[band];
-      for_points([&](Index i) {
-        sum[i] += weight * (box[i].real() * box[i].real() + box[i].imag() * box[i].imag());
-      });
-    });
-    const Index copies = std::min<Index>(teams_, bands) - 1;
-#pragma omp parallel for num_threads(teams_) if (copies > 0)
-    for (Index i = 0; i < (copies > 0 ? points : 0); ++i) {
-      for (Index copy = 0; copy < copies; ++copy) rho[i] += std::exchange(copies_[copy * points + i], 0);
-    }
-  }
-
-  void apply_potential(Index bands, Complex* out) override {
-    for_bands(bands, [&](int team, Index band, Complex* box) {
-      for_points([&](Index i) { box[i] *= p_.v[i]; });
-      transforms_[team].to_sphere(out + band * p_.plane_waves());
-    });
+  void apply_potential(const Complex* psi, Complex* out) {
+    Complex* const box = transform_.to_grid(psi);
+    for_points([&](Index i) { box[i] *= p_.v[i]; });
+    transform_.to_sphere(out);
   }
 
  private:
-  template <class Body>
-  void for_bands(Index bands, Body body) {
-    const auto work = [&](int team) {
-      for (Index band = team; band < bands; band += teams_)
-        body(team, band, transforms_[team].to_grid(p_.psi + band * p_.plane_waves()));
-    };
-    if (teams_ == 1) return work(0);
-#pragma omp parallel for num_threads(teams_)
-    for (int team = 0; team < teams_; ++team) work(team);
-  }
-
   template <class Body>
   BENCH_FOR_EACH_ISA void for_points(Body body) const {
     const Index points = p_.points();
@@ -134,19 +109,18 @@ class Teams : public Pipeline {
   }
 
   const Problem& p_;
-  int teams_, threads_;
-  std::vector<double> copies_;
-  std::vector<Transform> transforms_;
+  int threads_;
+  Transform transform_;
 };
 
 }  // namespace
 
 std::unique_ptr<Pipeline> fftw_pipeline(const Problem& problem, int threads) {
-  return std::make_unique<Teams<Fftw>>(problem, threads, 1);
+  return std::make_unique<Teams<WholeBox<Fftw>>>(problem, threads, 1);
 }
 
 std::unique_ptr<Pipeline> spfft_pipeline(const Problem& problem, int teams, int threads) {
-  return std::make_unique<Teams<Spfft>>(problem, teams, threads, threads);
+  return std::make_unique<Teams<WholeBox<Spfft>>>(problem, teams, threads, threads);
 }
 
 }  // namespace bench::planewave

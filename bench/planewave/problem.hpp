@@ -27,8 +27,8 @@ struct Problem {
   Index plane_waves() const { return static_cast<Index>(slots.size()); }
 };
 
-// The Miller indices h for which keep(sum (h_i / n_i)^2) holds, with no data. They are in lexicographic
-// order, so G = 0 is in the middle and the list read backwards is that of -G.
+// The Miller indices h for which sum (h_i / n_i)^2 is small enough to keep, with no data. They are in
+// lexicographic order, so G = 0 is in the middle and the list read backwards is that of -G.
 template <class Keep>
 Problem plane_waves_in(const Extents& n, Keep keep) {
   Problem problem = {n, {}, {}, nullptr, nullptr, nullptr};
@@ -38,6 +38,7 @@ Problem plane_waves_in(const Extents& n, Keep keep) {
   const Extents most = {(n[0] - 1) / 2, (n[1] - 1) / 2, (n[2] - 1) / 2};
   for (Index a = -most[0]; a <= most[0]; ++a) {
     for (Index b = -most[1]; b <= most[1]; ++b) {
+      if (!keep(part(a, 0) + part(b, 1))) continue;
       for (Index c = -most[2]; c <= most[2]; ++c) {
         if (!keep(part(a, 0) + part(b, 1) + part(c, 2))) continue;
         for (const Index h : {a, b, c}) problem.miller.push_back(static_cast<int>(h));
@@ -72,6 +73,8 @@ class Pipeline {
 std::unique_ptr<Pipeline> cufft_pipeline(const Problem& problem, int batch);
 // The same with a band on each thread.
 std::unique_ptr<Pipeline> fftw_pipeline(const Problem& problem, int threads);
+// A band on each thread, which skips the empty columns and lines, and finishes one plane at a time.
+std::unique_ptr<Pipeline> pruned_fftw_pipeline(const Problem& problem, int threads);
 // `teams` bands at a time, each on `threads` threads of SpFFT's own.
 std::unique_ptr<Pipeline> spfft_pipeline(const Problem& problem, int teams, int threads);
 
