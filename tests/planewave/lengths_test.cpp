@@ -42,7 +42,7 @@ TEST_P(LargeSweep, TakesEveryLength) {
   }
 }
 
-// The widest lines whose zeros a first stage skips, with various radices.
+// The widest lines whose zeros a first stage skips, and a last one on the way back, with various radices.
 TEST(CpuLengths, TakeLinesThatAreExactlyHalfFull) {
   test::Scenario scenario;
   scenario.bands = 1;
@@ -51,6 +51,7 @@ TEST(CpuLengths, TakeLinesThatAreExactlyHalfFull) {
     for (const test::Triple& box : {test::Triple{n, 2, 1}, test::Triple{2, 3, n}}) {
       scenario.box = box;
       test::check(psikern::kernel::density, scenario);
+      test::check(psikern::kernel::potential, scenario);
     }
   }
 }

@@ -130,6 +130,7 @@ Line::Line(int length, bool single) : work_elements_(Index{2} * length) {
   plan(0, identity, identity);
   for (int i = 0; i < length; ++i) {
     position_[index_[i]] = i;
+    in_order_.push_back(i * steps_per_element);
     back_writes_.push_back((length - index_[i]) % length * steps_per_element);
   }
   for (const int dense : tables_[0].reads)
@@ -184,7 +185,7 @@ Stages Line::stages() const {
   return {stages_.data(),     static_cast<int>(stages_.size()),
           position_.data(),   index_.data(),
           back_reads_.data(), back_writes_.data(),
-          work_elements_};
+          in_order_.data(),   work_elements_};
 }
 
 }  // namespace psk::planewave

@@ -27,6 +27,11 @@ constexpr bool in_narrow_line(Index h, Index length) { return 4 * magnitude(h) <
 // Whether a twiddled first stage of this radix has a version that skips the zeros of a narrow line.
 constexpr bool prunes(int radix) { return radix % 2 == 0 && radix > 2 && radix != 14; }
 
+// Whether a second stage of this radix has a version for multiply_line(). The others are rare.
+constexpr bool multiplies(int radix) {
+  return radix <= max_cpu_radix && (radix <= 10 || radix == 12 || radix >= 15);
+}
+
 struct Convolution;
 
 struct Stage {
@@ -44,7 +49,10 @@ struct Stages {
   const int* index;        // of each result
   const int* back_reads;   // the first stage's table for a line in that order
   const int* back_writes;  // the last stage's table that makes a dense line with exp(-i...)
+  const int* in_order;     // a table that reads a line from start to end
   Index work_elements;
+
+  PSK_FN bool can_multiply() const { return count == 2 && multiplies(list[1].radix); }
 };
 
 // Rader's form of a butterfly of a prime length p. With the legs 1 ... p - 1 in the order of the powers of a
@@ -64,6 +72,13 @@ struct LineSource {
   const void* elements;
   const int* reads;
   bool narrow = false;
+};
+
+// Where multiply_line() leaves a line. The table is like the first stage's, for the opposite indices.
+struct LineTarget {
+  void* elements;
+  const int* writes;
+  bool narrow;
 };
 
 // Fills the first stage's table and the last one's on the way back, for a line that keeps index i in element
@@ -104,7 +119,7 @@ class Line {
 
   std::vector<Tables> tables_;
   std::vector<Stage> stages_;
-  std::vector<int> position_, index_, back_reads_, back_writes_;
+  std::vector<int> position_, index_, back_reads_, back_writes_, in_order_;
   std::vector<std::vector<char>> constants_;
   std::vector<std::unique_ptr<Prime>> primes_;
   Index work_elements_;
@@ -120,5 +135,11 @@ void run_line(const Stages& stages, const LineSource& source, void* work, void* 
 template <cpu::Isa, class Real>
 void add_squared_line(const Stages& stages, const LineSource& source, void* work, Complex<Real> weight,
                       void* sums);
+
+// Transforms, multiplies result i by factors[i], which are Vector<Real>, and transforms back, if
+// stages.can_multiply(). The way back is the transpose of the way there, so the two meet in the registers.
+template <cpu::Isa, class Real>
+void multiply_line(const Stages& stages, const LineSource& source, void* work, const void* factors,
+                   const LineTarget& target);
 
 }  // namespace psk::planewave

@@ -33,6 +33,7 @@ struct CpuLayout {
   const int* x_writes;
   bool narrow[3];  // along each axis
   // Of a sphere only.
+  const int* x_returns;     // for multiply_line()
   const int* column_start;  // into `entries`; columns + 1 of them
   const ColumnEntry* entries;
   bool gamma;

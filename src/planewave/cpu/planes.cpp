@@ -131,6 +131,12 @@ class Planes : Workspace<Real> {
       return add_squared_line<cpu::this_isa>(stages, this->row_of(pass.in[0], row), this->work(), factor,
                                              values);
     }
+    if (job_.kernel == Kernel::potential && stages.can_multiply()) {
+      const CpuSide& out = pass.out[0];
+      return multiply_line<cpu::this_isa, Real>(
+          stages, this->row_of(pass.in[0], row), this->work(), values,
+          {this->plane(out) + row, out.layout.x_returns, out.layout.narrow[x_axis]});
+    }
     for (int f = 0; f < traits_.functions && traits_.from_sphere; ++f)
       this->transform(x_axis, this->row_of(pass.in[f], row), this->line(f));
     with_kernel<false>(job_.kernel, [&](auto tag) { step<decltype(tag)::value>(values, factor); });

@@ -94,6 +94,10 @@ CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Stages& along_y, 
   }
   const int zero_line = layout_.lines * layout_.line_pitch;
   add_line(along_x, line_at, zero_line, zero_line + layout_.line_pitch, x_reads_, x_writes_);
+  for (int i = 0; i < nx; ++i) {
+    const int line = line_at[slot_of(-along_x.list[0].reads[i] / steps_per_element, nx)];
+    x_returns_.push_back((line == empty ? zero_line + layout_.line_pitch : line) * steps_per_element);
+  }
 
   layout_.column_start = column_start_.data();
   layout_.entries = entries_.data();
@@ -101,6 +105,7 @@ CpuSphere::CpuSphere(const Box& box, const Sites& sites, const Stages& along_y, 
   layout_.y_writes = y_writes_.data();
   layout_.x_reads = x_reads_.data();
   layout_.x_writes = x_writes_.data();
+  layout_.x_returns = x_returns_.data();
 }
 
 }  // namespace psk::planewave

@@ -17,7 +17,7 @@ class CpuSphere : public Sphere {
  private:
   std::vector<int> column_start_;
   std::vector<ColumnEntry> entries_;
-  std::vector<int> y_reads_, y_writes_, x_reads_, x_writes_;
+  std::vector<int> y_reads_, y_writes_, x_reads_, x_writes_, x_returns_;
   CpuLayout layout_ = {};
 };
 

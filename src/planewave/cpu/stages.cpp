@@ -143,13 +143,15 @@ void twiddled_stage(int count, const Element<Real>* in, const int* reads, Elemen
   }
 }
 
-template <class Real, int Radix>
+// Only the results whose bit in Legs is set are wanted.
+template <class Real, int Radix, unsigned Legs>
 void scattering_stage(int count, const Element<Real>* in, const int* reads, Element<Real>* out,
                       const int* writes) {
   for (; count > 0; --count, reads += Radix, writes += Radix) {
     Butterfly<Real, Radix> legs;
     legs.read(in, reads, false);
     legs.write([out, writes](int k, const Element<Real>& x) PSK_INLINED {
+      if ((Legs >> k & 1U) == 0) return;
       Element<Real>& to = element_at(out, writes[k]);
       assign(to, x);
       prefetch_neighbour(to);
@@ -166,6 +168,30 @@ void squaring_stage(int count, const Element<Real>* in, const int* reads, Comple
     legs.read(in, reads, false);
     legs.write([&weights, sums](int k, Element<Real>& x)
                    PSK_INLINED { at_point<Kernel::density>(&x, &sums[k], weights); });
+  }
+}
+
+// The second of two stages, the factors, and the transpose of that stage and of the twiddles before it, in
+// place.
+template <class Real, int Radix>
+void multiplying_stage(int count, Element<Real>* line, const int* reads, const cpu::Vector<Real>* factors,
+                       const Complex<Real>* twiddles) {
+  for (int a = 0; a < count; ++a, reads += Radix, factors += Radix) {
+    Butterfly<Real, Radix> legs;
+    Element<Real> x[Radix];
+    legs.read(line, reads, false);
+    legs.write([&x, factors](int k, Element<Real>& psi) PSK_INLINED {
+      cpu::Vector<Real> factor = factors[k];
+      at_point<Kernel::potential>(&psi, &factor, Element<Real>{});
+      assign(x[k], psi);
+    });
+    butterfly<Real>(x);
+    const bool twiddled = twiddles != nullptr && a > 0;
+    PSK_UNROLL
+    for (int k = 0; k < Radix; ++k) {
+      assign(element_at(line, reads[k]),
+             twiddled && k > 0 ? times(x[k], twiddles[k * (count - 1) + a - 1]) : x[k]);
+    }
   }
 }
 
@@ -200,18 +226,22 @@ template <class Real>
 struct Versions {
   decltype(&plain_stage<Real, 1, false>) plain, plain_first;
   decltype(&twiddled_stage<Real, 1, ~0U>) twiddled, pruned;
-  decltype(&scattering_stage<Real, 1>) scattering;
+  decltype(&scattering_stage<Real, 1, ~0U>) scattering, pruned_scattering;
   decltype(&squaring_stage<Real, 1>) squaring;
+  decltype(&multiplying_stage<Real, 1>) multiplying;
 };
 
 // The rare radices above 10 make do with one plain version, which saves compile time.
 template <class Real, int Radix>
-constexpr Versions<Real> versions_of = {plain_stage<Real, Radix, (Radix > 10 && Radix % 4 != 0)>,
-                                        plain_stage<Real, Radix, true>,
-                                        twiddled_stage<Real, Radix, ~0U>,
-                                        twiddled_stage<Real, Radix, prunes(Radix) ? narrow_legs(Radix) : ~0U>,
-                                        scattering_stage<Real, Radix>,
-                                        squaring_stage<Real, Radix>};
+constexpr Versions<Real> versions_of = {
+    plain_stage<Real, Radix, (Radix > 10 && Radix % 4 != 0)>,
+    plain_stage<Real, Radix, true>,
+    twiddled_stage<Real, Radix, ~0U>,
+    twiddled_stage<Real, Radix, prunes(Radix) ? narrow_legs(Radix) : ~0U>,
+    scattering_stage<Real, Radix, ~0U>,
+    scattering_stage<Real, Radix, prunes(Radix) ? narrow_legs(Radix) : ~0U>,
+    squaring_stage<Real, Radix>,
+    multiplying_stage<Real, multiplies(Radix) ? Radix : 1>};
 
 template <class Real, int... Below>
 PSK_FN const Versions<Real>& versions(int radix, std::integer_sequence<int, Below...> /*radices*/) {
@@ -278,8 +308,28 @@ void add_squared_line(const Stages& stages, const LineSource& source, void* work
       .squaring(last.butterflies, in.elements, in.reads, weight, static_cast<cpu::Vector<Real>*>(sums));
 }
 
+template <cpu::Isa, class Real>
+void multiply_line(const Stages& stages, const LineSource& source, void* work, const void* factors,
+                   const LineTarget& target) {
+  auto* const line = static_cast<Element<Real>*>(work);
+  auto* const out = static_cast<Element<Real>*>(target.elements);
+  const Stage& first = stages.list[0];
+  const Stage& second = stages.list[1];
+  run_to_last<Real>(stages, source, line);
+  versions<Real>(second.radix)
+      .multiplying(second.butterflies, line, second.reads, static_cast<const cpu::Vector<Real>*>(factors),
+                   static_cast<const Complex<Real>*>(first.twiddles));
+  const Versions<Real>& back = versions<Real>(first.radix);
+  const int whole = target.narrow && first.twiddles != nullptr ? 1 : first.butterflies;
+  const Index done = Index{whole} * first.radix;
+  back.scattering(whole, line, stages.in_order, out, target.writes);
+  back.pruned_scattering(first.butterflies - whole, line, stages.in_order + done, out, target.writes + done);
+}
+
 #define PSK_INSTANTIATE(Real)                                                                              \
   template void run_line<cpu::this_isa, Real>(const Stages&, const LineSource&, void*, void*, const int*); \
+  template void multiply_line<cpu::this_isa, Real>(const Stages&, const LineSource&, void*, const void*,   \
+                                                   const LineTarget&);                                     \
   template void add_squared_line<cpu::this_isa>(const Stages&, const LineSource&, void*, Complex<Real>, void*)
 PSK_INSTANTIATE(float);
 PSK_INSTANTIATE(double);
