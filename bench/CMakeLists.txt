@@ -29,6 +29,7 @@ endfunction()
 psikern_bench_sources(GPU gpu.cu)
 if(PSIKERN_CUDA)
   target_link_libraries(psikern-bench PRIVATE CUDA::cudart_static)
+  set_source_files_properties(gpu.cu PROPERTIES COMPILE_DEFINITIONS BENCH_CUDA_VERSION="${CUDAToolkit_VERSION}")
 endif()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

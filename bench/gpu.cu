@@ -1,9 +1,12 @@
 #include <stdexcept>
 
 #include "gpu.hpp"
+#include "libraries.hpp"
 
 namespace bench::gpu {
 namespace {
+
+const BuiltIn runtime("CUDA runtime " BENCH_CUDA_VERSION);
 
 template <class Real>
 __global__ void fill(int seed, Index count, Real* values) {
@@ -18,6 +21,8 @@ void check_errors() {
   const cudaError_t error = cudaGetLastError();
   if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
 }
+
+void forget_errors() { cudaGetLastError(); }
 
 void copy(const void* from, Index bytes, void* to) {
   cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice);

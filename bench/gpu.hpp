@@ -10,6 +10,7 @@ constexpr bool built = BENCH_WITH_CUDA != 0;
 
 // Throws if a launch or another CUDA call of this program has failed.
 void check_errors();
+void forget_errors();
 
 void copy(const void* from, Index bytes, void* to);
 void fill_random(int seed, Index count, float* values);

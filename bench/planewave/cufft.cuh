@@ -60,6 +60,13 @@ class CufftPlan {
     int sizes[] = {static_cast<int>(n[0]), static_cast<int>(n[1]), static_cast<int>(n[2])};
     BENCH_CALL(cufft(), cufftPlanMany, &plan_, 3, sizes, nullptr, 1, 0, nullptr, 1, 0, CUFFT_Z2Z, batch);
   }
+  enum class Lines { contiguous, interleaved };
+  CufftPlan(int length, int count, Lines lines) {
+    const int stride = lines == Lines::contiguous ? 1 : count;
+    const int distance = lines == Lines::contiguous ? length : 1;
+    BENCH_CALL(cufft(), cufftPlanMany, &plan_, 1, &length, &length, stride, distance, &length, stride,
+               distance, CUFFT_Z2Z, count);
+  }
   ~CufftPlan() { cufft().function<decltype(cufftDestroy)>("cufftDestroy")(plan_); }
   CufftPlan(const CufftPlan&) = delete;
   CufftPlan& operator=(const CufftPlan&) = delete;
@@ -67,6 +74,10 @@ class CufftPlan {
   // Out of place, it leaves `from` as it is.
   void run(const double2* from, double2* to, int direction) const {
     BENCH_CALL(cufft(), cufftExecZ2Z, plan_, const_cast<double2*>(from), to, direction);
+  }
+  void run(const double2* from, double2* to, int direction, cudaStream_t stream) const {
+    BENCH_CALL(cufft(), cufftSetStream, plan_, stream);
+    run(from, to, direction);
   }
 
  private:

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planewave/best_settings.hpp"
+
 namespace bench::planewave {
 namespace {
 
@@ -14,15 +16,28 @@ void mark_if_it_fails(Case& subject, const std::string& name, const Work& work) 
   } catch (const std::runtime_error& error) {
     fmt::print(stderr, "psikern-bench: {} on {}: {}\n", name, subject.name, error.what());
     subject.notes["distance from " + name] = subject.error = HUGE_VAL;
+    if constexpr (gpu::built) gpu::forget_errors();
   }
 }
+
+BatchedPipeline& batched(Pipeline& pipeline) { return dynamic_cast<BatchedPipeline&>(pipeline); }
 
 }  // namespace
 
 std::vector<Peers::Peer> Peers::list(const Operands& operands, Index bands) {
   const Problem& problem = operands.plans.problem;
   if constexpr (gpu::built) {
-    if (operands.harness.on_gpu()) return {{"cuFFT", [&] { return cufft_pipeline(problem, 1); }}};
+    if (operands.harness.on_gpu()) {
+      std::vector<Peer> all = {{"cuFFT", [&] { return cufft_pipeline(problem); }},
+                               {"pruned cuFFT", [&] { return pruned_cufft_pipeline(problem); }}};
+#ifdef BENCH_WITH_CUFFTDX
+      // Its kernels are for half of each axis, and no baseline for a path that compiles none.
+      const Sample& sample = operands.plans.sample;
+      if (sample.radius <= 0.25 && !sample.options.never_compile && cufftdx_serves(problem))
+        all.push_back({"cuFFTDx", [&] { return cufftdx_pipeline(problem); }});
+#endif
+      return all;
+    }
   }
   const int threads = operands.harness.threads();
   const int teams = static_cast<int>(std::min<Index>(threads, operands.bands));
@@ -40,25 +55,6 @@ Pipeline& Peers::pipeline(const Peer& peer) {
   return *kept;
 }
 
-Contender Peers::fastest(Operands& operands, const Peer& peer, Index bands) {
-  Harness& harness = operands.harness;
-  if (!harness.on_gpu()) return {peer.name, operands.call(pipeline(peer), bands)};
-  Contender best;
-  if constexpr (gpu::built) {
-    const Index trial = std::min<Index>(bands, 32);
-    double least = HUGE_VAL;
-    for (int batch = 1; batch <= trial; batch *= 2) {
-      const std::shared_ptr<Pipeline> tried = cufft_pipeline(operands.plans.problem, batch);
-      const Work work = operands.call(*tried, trial);
-      const double seconds = std::min(harness.time_once(work), harness.time_once(work));
-      if (seconds < least)
-        best = {fmt::format("cuFFT by {}", batch), [tried, all = operands.call(*tried, bands)] { all(); }};
-      least = std::min(least, seconds);
-    }
-  }
-  return best;
-}
-
 void Peers::measure(Operands& operands, Case subject, Index bands) {
   const std::vector<Peer> peers = list(operands, bands);
   const std::size_t given = subject.baselines.size();
@@ -66,7 +62,9 @@ void Peers::measure(Operands& operands, Case subject, Index bands) {
   for (const Peer& peer : peers) {
     if (!operands.harness.wants_baseline(peer.name)) continue;
     mark_if_it_fails(subject, peer.name, [&] {
-      const Contender contender = fastest(operands, peer, bands);
+      const Contender contender = operands.harness.on_gpu()
+                                      ? at_best_settings(operands, peer.name, batched(pipeline(peer)), bands)
+                                      : Contender{peer.name, operands.call(pipeline(peer), bands)};
       operands.check(subject, contender);
       subject.baselines.push_back(contender);
       has_dense = has_dense || &peer == peers.data();
@@ -93,6 +91,7 @@ void Peers::measure_all_bands(Harness& harness, Plans& plans, Operator which) {
 void Peers::check(Operands& operands, Case& subject, Index bands) {
   const Peer peer = list(operands, bands)[operands.harness.on_gpu() ? 0 : 1];
   mark_if_it_fails(subject, peer.name, [&] {
+    if (operands.harness.on_gpu()) batched(pipeline(peer)).set_batch(1);
     operands.check(subject, {peer.name, operands.call(pipeline(peer), bands)});
   });
 }

@@ -25,7 +25,6 @@ class Peers {
   // The dense one comes first.
   static std::vector<Peer> list(const Operands& operands, Index bands);
   Pipeline& pipeline(const Peer& peer);
-  Contender fastest(Operands& operands, const Peer& peer, Index bands);
 
   std::map<std::string, std::unique_ptr<Pipeline>> pipelines_;
 };

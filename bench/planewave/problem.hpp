@@ -68,10 +68,7 @@ class Pipeline {
   virtual void apply_potential(Index bands, Complex* out) = 0;
 };
 
-// Clear, scatter, transform, then accumulate, or multiply, transform back and gather; `batch` bands at a
-// time.
-std::unique_ptr<Pipeline> cufft_pipeline(const Problem& problem, int batch);
-// The same with a band on each thread.
+// On each thread a band is scattered into a cleared box, and transformed whole.
 std::unique_ptr<Pipeline> fftw_pipeline(const Problem& problem, int threads);
 // A band on each thread, which skips the empty columns and lines, and finishes one plane at a time.
 std::unique_ptr<Pipeline> pruned_fftw_pipeline(const Problem& problem, int threads);
