@@ -1,4 +1,5 @@
 #include "bands/functors.hpp"
+#include "bands/interleaved.hpp"
 #include "bands/norms.hpp"
 #include "context/arguments.hpp"
 #include "context/launch.hpp"
@@ -101,17 +102,35 @@ class Gamma {
   Index position_;
 };
 
+template <class Map, class... Arrays>
+void map_bands(Context& context, const Map& functor, const Arrays&... arrays) {
+  if (!interleaved(context, {&arrays...})) return map(context, functor, arrays...);
+  map_interleaved(context, functor, Traversal({&arrays...}, true));
+}
+
+template <class Reduction, class... Arrays>
+void sum_bands(Context& context, const Reduction& functor, const Arrays&... arrays) {
+  if (!interleaved(context, {&arrays...})) return reduce(context, Over::all_but_first, functor, arrays...);
+  sum_interleaved(context, functor, Traversal({&arrays...}, true),
+                  [&](const auto& total, Index band) { functor.finish(total, band); });
+}
+
 Array from_band(const Array& array, Index first) { return array.slice(0, first, array.extent[0] - first); }
 
 void band_norms(Context& context, const Array& psi, const Gamma& half, const Array& norms, Then then) {
   with_floating(psi.dtype, [&](auto type) {
     using T = decltype(type);
+    if (interleaved(context, {&psi})) {
+      norms_of_interleaved_bands(context, half.norm<T>(psi, norms), psi);
+      if (then == Then::normalize) map_bands(context, Normalize<T>{}, psi, spread_bands(norms, psi));
+      return;
+    }
     const Index done = norms_of_whole_bands(context, half.norm<T>(psi, norms), psi, then);
     if (done == psi.extent[0]) return;
     const Array rest = from_band(psi, done);
     const Array their_norms = from_band(norms, done);
     reduce(context, Over::all_but_first, half.norm<T>(rest, their_norms), rest);
-    if (then == Then::normalize) map(context, Normalize<T>{}, rest, spread_bands(their_norms, rest));
+    if (then == Then::normalize) map_bands(context, Normalize<T>{}, rest, spread_bands(their_norms, rest));
   });
 }
 
@@ -122,7 +141,8 @@ void precondition(Context& context, const psikern_array* residuals, const psiker
   const Array t = real_per_plane_wave(context, kinetic, "kinetic", out);
   const Array e = real_per_band(context, energies, "energies", out);
   require_apart(out, t, e);
-  with_floating(out.dtype, [&](auto type) { map(context, Preconditioner<decltype(type)>{}, out, t, e); });
+  with_floating(out.dtype,
+                [&](auto type) { map_bands(context, Preconditioner<decltype(type)>{}, out, t, e); });
 }
 
 }  // namespace
@@ -137,8 +157,7 @@ psikern_status psikern_band_dot(psikern_context* context, const psikern_array* x
     bra.conjugated = is_complex(bra.dtype) && !bra.conjugated;
     with_floating(bra.dtype, [&](auto type) {
       using T = decltype(type);
-      reduce(ctx, Over::all_but_first,
-             Dot<T>{out, half.half_sphere(), half.origin<T>(bra), half.origin<T>(ket)}, bra, ket);
+      sum_bands(ctx, Dot<T>{out, half.half_sphere(), half.origin<T>(bra), half.origin<T>(ket)}, bra, ket);
     });
   });
 }
@@ -173,7 +192,7 @@ psikern_status psikern_band_axpby(psikern_context* context, const psikern_array*
     require_same_or_disjoint(out, in);
     require_apart(out, a, b);
     with_factor(is_complex(a.dtype), out.dtype, [&](auto factor, auto value) {
-      map(ctx, BandAxpby<decltype(factor), decltype(value)>{}, out, in, a, b);
+      map_bands(ctx, BandAxpby<decltype(factor), decltype(value)>{}, out, in, a, b);
     });
   });
 }
@@ -189,9 +208,9 @@ psikern_status psikern_band_apply_kinetic(psikern_context* context, const psiker
     with_floating(out.dtype, [&](auto type) {
       using T = decltype(type);
       if (beta == 0) {
-        map(ctx, Multiply<RealOf<T>, T>{}, out, t, in);
+        map_bands(ctx, Multiply<RealOf<T>, T>{}, out, t, in);
       } else {
-        map(ctx, AddKinetic<T>{static_cast<RealOf<T>>(beta)}, out, in, t);
+        map_bands(ctx, AddKinetic<T>{static_cast<RealOf<T>>(beta)}, out, in, t);
       }
     });
   });
@@ -209,7 +228,7 @@ psikern_status psikern_band_kinetic_energy(psikern_context* context, const psike
       using T = decltype(type);
       const KineticEnergy<T> functor = {out, half.half_sphere(), half.origin<T>(x),
                                         half.origin<RealOf<T>>(t)};
-      reduce(ctx, Over::all_but_first, functor, x, t);
+      sum_bands(ctx, functor, x, t);
     });
   });
 }
@@ -265,7 +284,7 @@ psikern_status psikern_band_precondition_diagonal(psikern_context* context, cons
     const Array e = real_per_band(ctx, energies, "energies", out);
     require_apart(out, h, s, e);
     with_floating(out.dtype, [&](auto type) {
-      map(ctx, DiagonalPreconditioner<decltype(type)>{has_overlap}, out, h, s, e);
+      map_bands(ctx, DiagonalPreconditioner<decltype(type)>{has_overlap}, out, h, s, e);
     });
   });
 }

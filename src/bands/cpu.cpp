@@ -1,6 +1,7 @@
 #include "cpu/loops.hpp"
 
 #include "bands/functors.hpp"
+#include "bands/into_totals.hpp"
 
 namespace psk {
 
@@ -12,5 +13,17 @@ PSK_CPU_REDUCE(SumOfSquares<double>)
 PSK_CPU_REDUCE(SumOfSquares<Complex<double>>)
 PSK_CPU_REDUCE(ResidualAndSquares<double>)
 PSK_CPU_REDUCE(ResidualAndSquares<Complex<double>>)
+
+#define PSK_CPU_TOTALS(...) PSK_CPU_MAP(IntoTotals<__VA_ARGS__>)
+PSK_EACH_TYPE(PSK_CPU_TOTALS, Dot)
+PSK_EACH_TYPE(PSK_CPU_TOTALS, KineticEnergy)
+PSK_CPU_TOTALS(Norm<float>)
+PSK_CPU_TOTALS(Norm<Complex<float>>)
+PSK_CPU_TOTALS(Residual<float>)
+PSK_CPU_TOTALS(Residual<Complex<float>>)
+PSK_CPU_TOTALS(SumOfSquares<double>)
+PSK_CPU_TOTALS(SumOfSquares<Complex<double>>)
+PSK_CPU_TOTALS(ResidualAndSquares<double>)
+PSK_CPU_TOTALS(ResidualAndSquares<Complex<double>>)
 
 }  // namespace psk

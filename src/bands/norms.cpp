@@ -1,6 +1,7 @@
 #include "bands/norms.hpp"
 
 #include "bands/functors.hpp"
+#include "bands/interleaved.hpp"
 #include "cpu/launch.hpp"
 
 namespace psk {
@@ -44,7 +45,29 @@ double length_of(const Norm<T>& norm, const Traversal& bands, Index band) {
   }
 }
 
+// Stores the norms of `bands`, from a sum over `operands`: by Quick in double precision, and else by `exact`.
+template <class Quick, class Exact, class T>
+void interleaved_norms(const Context& context, const Exact& exact, const Traversal& operands,
+                       const Norm<T>& norm, const Traversal& bands) {
+  if constexpr (is_double<T>) {
+    cpu::with_isa(context.isa(), [&](auto isa) {
+      sum_interleaved(context, Quick{}, operands, [&](Sums<1> squares, Index band) {
+        norm.results.store(band, length_from<decltype(isa)::value>(squares, norm, bands, band));
+      });
+    });
+  } else {
+    sum_interleaved(context, exact, operands,
+                    [&](Sums<1> squares, Index band) { norm.finish(squares, band); });
+  }
+}
+
 }  // namespace
+
+template <class T>
+void norms_of_interleaved_bands(const Context& context, const Norm<T>& norm, const Array& psi) {
+  const Traversal bands({&psi}, true);
+  interleaved_norms<SumOfSquares<T>>(context, norm, bands, norm, bands);
+}
 
 template <class T>
 Index norms_of_whole_bands(Context& context, const Norm<T>& norm, const Array& psi, Then then) {
@@ -78,6 +101,12 @@ Index norms_of_whole_bands(Context& context, const Norm<T>& norm, const Array& p
 template <class T>
 Index residuals_of_whole_bands(const Context& context, const Norm<T>& norm, const Array& residuals,
                                const Array& hpsi, const Array& spsi, const Array& energies) {
+  if (interleaved(context, {&residuals, &hpsi, &spsi})) {
+    interleaved_norms<ResidualAndSquares<T>>(context, Residual<T>{norm},
+                                             Traversal({&residuals, &hpsi, &spsi, &energies}, true), norm,
+                                             Traversal({&residuals}, true));
+    return residuals.extent[0];
+  }
   if constexpr (is_double<T>) {
     if (context.on_gpu() || residuals.empty()) return 0;
     const Traversal operands({&residuals, &hpsi, &spsi, &energies}, true);
@@ -94,6 +123,7 @@ Index residuals_of_whole_bands(const Context& context, const Norm<T>& norm, cons
 }
 
 #define PSK_WHOLE_BANDS(...)                                                                              \
+  template void norms_of_interleaved_bands(const Context&, const __VA_ARGS__&, const Array&);             \
   template Index norms_of_whole_bands(Context&, const __VA_ARGS__&, const Array&, Then);                  \
   template Index residuals_of_whole_bands(const Context&, const __VA_ARGS__&, const Array&, const Array&, \
                                           const Array&, const Array&);

@@ -14,7 +14,10 @@ enum class Then { stop, normalize };
 template <class T>
 Index norms_of_whole_bands(Context& context, const Norm<T>& norm, const Array& psi, Then then);
 
-// The arrays are the operands of Residual.
+template <class T>
+void norms_of_interleaved_bands(const Context& context, const Norm<T>& norm, const Array& psi);
+
+// The arrays are the operands of Residual. Of interleaved bands it takes all.
 template <class T>
 Index residuals_of_whole_bands(const Context& context, const Norm<T>& norm, const Array& residuals,
                                const Array& hpsi, const Array& spsi, const Array& energies);

@@ -1,6 +1,7 @@
 #include "cpu/prefetch.hpp"
 #include "cpu/target.hpp"
 #include "cpu/threads.hpp"
+#include "density/interleaved.hpp"
 #include "density/lanes.hpp"
 #include "density/points.hpp"
 #include "density/terms.hpp"
@@ -11,15 +12,15 @@ namespace {
 // Long enough for the prefetcher to follow each band, while the sums stay in cache from band to band.
 constexpr Index points_per_tile = 16384;
 
+// Where bands share their cache lines, it is those that must stay from band to band.
+constexpr Index points_per_shared_tile = 128;
+
 // Read side by side: fewer do not keep a core's memory requests busy, and more gain nothing.
 constexpr int streams = 8;
+constexpr int strided_streams = 4;
 
 // Along each stream. From 256 to 512 is best.
 constexpr int bytes_ahead = 512;
-
-// The same term for a vector of points.
-template <template <class, class> class Term, class Band, class Sum, class V = cpu::Vector<Sum>>
-Term<std::conditional_t<is_complex_type<Band>, Complex<V>, V>, V> in_lanes(Term<Band, Sum>);
 
 // Adds Bands bands to consecutive points of the innermost loop.
 template <class Term, int Bands, Packing How>
@@ -117,26 +118,50 @@ class Sweep {
 };
 
 // The bands from `band` on, Group at a time, and what is left in one or two more sweeps.
-template <class Term, Packing How, int Group = How == Packing::strided ? 1 : streams / Term::inputs>
+template <class Term, Packing How,
+          int Group = How == Packing::strided ? strided_streams : streams / Term::inputs>
 void add_tile(const Job& job, const Layout& layout, const Point<Term>& first, Index count, Index band) {
   for (; band + Group <= job.bands; band += Group)
     Sweep<Term, Group, How>(job, layout, first, band).run(count);
   if constexpr (Group > 1) add_tile<Term, How, smaller(Group - 1, 4)>(job, layout, first, count, band);
 }
 
+// visit(first point, count) for pieces of the innermost loop.
+template <class Term, class Visit>
+PSK_FN void for_each_tile(const Layout& layout, cpu::Range range, Index most, const Visit& visit) {
+  for (Index number = range.begin; number < range.end;) {
+    const Index left_in_row = layout.extent[0] - number % layout.extent[0];
+    const Index count = smaller(smaller(left_in_row, range.end - number), most);
+    visit(Point<Term>::at(layout, number), count);
+    number += count;
+  }
+}
+
+template <class Term>
+void add_neighbouring_bands(const Job& job, const Layout& layout, cpu::Range range) {
+  const Index most = ceil_div(job.bands, ceil_div(job.bands, BandsInLanes<Term>::most_bands));
+  for (Index band = 0; band < job.bands; band += most) {
+    const BandsInLanes<Term> bands(job, layout, band, smaller(band + most, job.bands));
+    for_each_tile<Term>(layout, range, layout.size,
+                        [&](const Point<Term>& first, Index count) { bands.run(first, count); });
+  }
+}
+
 template <class Term>
 void add_range(const Job& job, const Layout& layout, cpu::Range range) {
+  // Fewer bands would leave most lanes empty.
+  constexpr Index fewest = larger(5, cpu::lanes<typename Term::Sum> / 2);
+  if (job.bands >= fewest && job.band_stride[0] == 1 && job.band_stride[Term::inputs - 1] == 1)
+    return add_neighbouring_bands<Term>(job, layout, range);
   const Packing packing = packing_of<Term>(layout);
   auto* add = packing == Packing::dense ? add_tile<Term, Packing::dense> : add_tile<Term, Packing::strided>;
   if constexpr (Term::outputs == 2) {
     if (packing == Packing::paired) add = add_tile<Term, Packing::paired>;
   }
-  for (Index number = range.begin; number < range.end;) {
-    const Index left_in_row = layout.extent[0] - number % layout.extent[0];
-    const Index count = smaller(smaller(left_in_row, range.end - number), points_per_tile);
-    add(job, layout, Point<Term>::at(layout, number), count, 0);
-    number += count;
-  }
+  const bool shared = job.bands > strided_streams && packing == Packing::strided &&
+                      magnitude(job.band_stride[0]) < magnitude(layout.stride[0][Term::outputs]);
+  for_each_tile<Term>(layout, range, shared ? points_per_shared_tile : points_per_tile,
+                      [&](const Point<Term>& first, Index count) { add(job, layout, first, count, 0); });
 }
 
 }  // namespace

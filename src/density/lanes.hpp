@@ -12,6 +12,10 @@
 namespace psk::density {
 namespace {
 
+// The same term for vectors.
+template <template <class, class> class Term, class Band, class Sum, class V = cpu::Vector<Sum>>
+Term<std::conditional_t<is_complex_type<Band>, Complex<V>, V>, V> in_lanes(Term<Band, Sum>);
+
 // Values are stored as Real, and computed on as T.
 template <class Real, class T, class = std::make_integer_sequence<int, cpu::lanes<T>>>
 struct Lanes;
@@ -32,6 +36,7 @@ struct Lanes<Real, T, std::integer_sequence<int, Lane...>> {
   }
 
   PSK_FN static V in_order(V parts) { return cpu::shuffled<lane_of(Lane)...>(parts, parts); }
+  PSK_FN static V out_of_order(V parts) { return cpu::shuffled<point_in(Lane)...>(parts, parts); }
 
   // The first (0) or second (1) half of the complex numbers, in order.
   template <int Half>

@@ -1,1 +1,1 @@
-psikern_add_tests(bands SOURCES bands_test.cpp edge_test.cpp GPU bands_cuda_test.cpp)
+psikern_add_tests(bands SOURCES bands_test.cpp edge_test.cpp interleaved_test.cpp GPU bands_cuda_test.cpp)

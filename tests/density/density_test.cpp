@@ -1,7 +1,9 @@
 #include "psikern/density.hpp"
 
+#include <optional>
+
 #include "support/backend.hpp"
-#include "support/placed.hpp"
+#include "support/interleaved.hpp"
 
 namespace test {
 namespace {
@@ -18,10 +20,11 @@ struct Problem {
   std::vector<Index> grid;
   Layout in = Layout::dense;
   Layout out = Layout::dense;
+  bool interleaved = false;
 
   Index points() const { return std::accumulate(grid.begin(), grid.end(), Index{1}, std::multiplies<>()); }
 
-  psikern::shape shape(std::vector<Index> leading) const {
+  std::vector<Index> shape(std::vector<Index> leading) const {
     leading.insert(leading.end(), grid.begin(), grid.end());
     return leading;
   }
@@ -90,10 +93,15 @@ void expect_formulas(const Problem& problem) {
   if (problem.bands > 2) weights[1] = 0;
   const Expected added =
       expected_for({values.begin(), values.end()}, {weights.begin(), weights.end()}, problem.points());
-  Placed<Band> psi(ctx, problem.shape({problem.bands, 2}), values, problem.in);
+  std::optional<Placed<Band>> plain;
+  std::optional<Interleaved<Band>> interleaved;
+  const std::vector<Index> extents = problem.shape({problem.bands, 2});
+  const psikern::view<Band> psi = problem.interleaved
+                                      ? interleaved.emplace(ctx, extents, values, problem.in).view()
+                                      : plain.emplace(ctx, extents, values, problem.in).view();
   Placed<Real> w(ctx, problem.bands, weights, problem.in);
-  const psikern::view<Band> up = psi.view().select(1, 0);
-  const psikern::view<Band> down = psi.view().select(1, 1);
+  const psikern::view<Band> up = psi.select(1, 0);
+  const psikern::view<Band> down = psi.select(1, 1);
   const psikern::shape grid = problem.shape({});
 
   Sum<Real> rho(ctx, grid, added.up, problem.out);
@@ -134,6 +142,35 @@ TEST(Density, AnyLayout) {
     expect_formulas_in_every_type({2, {3, 5, 7}, Layout::dense, layout});
   }
   expect_formulas_in_every_type({5, {4, 3, 2, 9}, Layout::scattered, Layout::scattered});
+}
+
+TEST(Density, BandsAsTheFastestAxis) {
+  for (const Index bands : {3, 5, 9, 15, 16, 17, 48}) {
+    expect_formulas_in_every_type({bands, {53}, Layout::dense, Layout::dense, true});
+    expect_formulas_in_every_type({bands, {2, 19}, Layout::padded, Layout::scattered, true});
+    expect_formulas_in_every_type({bands, {53}, Layout::column_major});
+  }
+  expect_formulas_in_every_type({4099, {3}, Layout::dense, Layout::dense, true});
+  expect_formulas<Wide, double>({5, {131}, Layout::scattered, Layout::dense, true});
+  expect_formulas<Wide, double>({9, {4001}, Layout::dense, Layout::dense, true});
+}
+
+// A vector of bands may hold some twice, or those of the next points.
+TEST(Density, InfinityAmongFastestBandsStaysAtItsPoint) {
+  auto ctx = make_context();
+  for (const Index bands : {9, 19}) {
+    for (Index band = 0; band < bands; ++band) {
+      std::vector<float> values(bands * 40, 1);
+      values[5 * bands + band] = HUGE_VALF;
+      const psikern::buffer<float> psi(ctx, bands * 40, values);
+      psikern::buffer<float> rho(ctx, 40);
+      psikern::accumulate_grid_density(ctx, psikern::view<const float>(psi.data(), {bands, 40}, {1, bands}),
+                                       1, rho);
+      std::vector<float> expected(40, static_cast<float>(bands));
+      expected[5] = HUGE_VALF;
+      EXPECT_EQ(rho.download(ctx), expected);
+    }
+  }
 }
 
 TEST(Density, DegenerateShapes) {
