@@ -42,6 +42,7 @@ struct Settings {
   std::string
       baselines;  // a regular expression for the libraries that the density and potential are timed beside
   bool cpu_time = false;  // of this process, in place of the wall clock
+  int seed = 0;           // of the shapes that are drawn afresh
 };
 
 class Harness {
@@ -53,6 +54,7 @@ class Harness {
   int threads() const { return context_.info().threads; }
   bool quick() const { return settings_.quick; }
   bool alone() const { return settings_.alone; }
+  int seed() const { return settings_.seed; }
   const std::vector<Row>& rows() const { return rows_; }
 
   // For another thread: a harness on the same GPU that runs the wanted cases quickly, alone and in silence.

@@ -42,6 +42,8 @@ int run_benchmarks(int argc, char** argv) {
                      "For the density and the potential, time only the libraries that match this expression");
   program.add_flag("--cpu-time", settings.cpu_time, "Count CPU time, for one thread on a busy machine");
   program.add_option("--commit", commit, "The commit to record, if the library is not this program's own");
+  program.add_option("--seed", settings.seed, "Draw other shapes for the group fresh of permute")
+      ->check(CLI::Range(0, 30000));
   program.add_option("--json", json_path, "Write the results to this file");
   CLI11_PARSE(program, argc, argv);
 

@@ -12,6 +12,7 @@ extern const char* const case_list;
 namespace {
 
 constexpr int random_problems = 24;
+constexpr int fresh_problems = 44;
 
 std::string joined(const std::vector<int>& values, const char* separator) {
   std::string text;
@@ -31,18 +32,24 @@ Problem parsed(const std::string& line) {
   return problem;
 }
 
-// About 2^26 elements, shared unevenly among the axes.
-Problem random_problem(int seed) {
-  Index draws = 0;
-  const auto uniform = [&] { return (random_real(seed, draws++) + 1) / 2; };
-  const int rank = 2 + seed % 11;
-  Problem problem = {"random", 4 << (seed % 3), {}, std::vector<int>(rank)};
+// Numbers in [0, 1).
+struct Uniform {
+  int seed;
+  Index draws;
+
+  double operator()() { return (random_real(seed, draws++) + 1) / 2; }
+};
+
+// About `elements`, shared unevenly among the axes.
+Problem drawn(const char* set, int element_bytes, int rank, double elements, bool odd, Uniform uniform) {
+  Problem problem = {set, element_bytes, {}, std::vector<int>(rank)};
   std::vector<double> shares(rank);
   for (double& share : shares) share = 0.25 + uniform();
   double shares_left = std::accumulate(shares.begin(), shares.end(), 0.0);
   for (const double share : shares) {
-    const double elements_left = 0x1p26 / static_cast<double>(problem.size());
-    problem.extents.push_back(std::max(2, static_cast<int>(std::pow(elements_left, share / shares_left))));
+    const double elements_left = elements / static_cast<double>(problem.size());
+    problem.extents.push_back(std::max(2, static_cast<int>(std::pow(elements_left, share / shares_left))) |
+                              (odd ? 1 : 0));
     shares_left -= share;
   }
   std::iota(problem.axes.begin(), problem.axes.end(), 0);
@@ -51,6 +58,18 @@ Problem random_problem(int seed) {
       std::swap(problem.axes[k], problem.axes[static_cast<int>(uniform() * (k + 1))]);
   }
   return problem;
+}
+
+Problem random_problem(int seed) {
+  return drawn("random", 4 << (seed % 3), 2 + seed % 11, 0x1p26, false, {seed, 0});
+}
+
+// Each rank in turn, with 2^25 to 2^27 elements. Every other shape has only odd extents, and so no aligned
+// rows.
+Problem fresh_problem(int seed, int number) {
+  Uniform uniform = {random_problems + seed, Index{number} << 20};
+  const double elements = std::exp2(25 + 2 * uniform());
+  return drawn("fresh", 4, 2 + number % 11, elements, number % 2 == 1, uniform);
 }
 
 Problem shrunk(Problem problem) {
@@ -81,13 +100,14 @@ Index Problem::source_of(Index position) const {
   return source;
 }
 
-std::vector<Problem> problems(bool quick) {
+std::vector<Problem> problems(bool quick, int seed) {
   std::vector<Problem> all;
   std::istringstream lines(case_list);
   for (std::string line; std::getline(lines, line);) {
     if (line[0] != '#') all.push_back(parsed(line));
   }
-  for (int seed = 0; seed < random_problems; ++seed) all.push_back(random_problem(seed));
+  for (int number = 0; number < random_problems; ++number) all.push_back(random_problem(number));
+  for (int number = 0; number < fresh_problems; ++number) all.push_back(fresh_problem(seed, number));
   if (!quick) return all;
   std::vector<Problem> few;
   for (std::size_t i = 0; i < all.size(); i += 7) few.push_back(shrunk(all[i]));

@@ -21,8 +21,8 @@ struct Problem {
   Index source_of(Index position) const;
 };
 
-// Those of cases.txt, and the set "random": more of the ragged kind, from a fixed seed. `quick` gives a few
-// of each set, made small.
-std::vector<Problem> problems(bool quick);
+// Those of cases.txt; the set "random", more of the ragged kind, which never changes; and the set "fresh",
+// such shapes of 4-byte elements drawn from `seed`. `quick` gives a few of each set, made small.
+std::vector<Problem> problems(bool quick, int seed);
 
 }  // namespace bench::permute

@@ -164,7 +164,7 @@ void run_suite(Harness& harness) {
   Memory memory(harness);
   std::vector<Problem> tiles;
   int large = 0;
-  for (const Problem& problem : problems(harness.quick())) {
+  for (const Problem& problem : problems(harness.quick(), harness.seed())) {
     measure_call(harness, memory, problem.set, problem, 1, 0);
     if (problem.set == "tile") {
       tiles.push_back(problem);
