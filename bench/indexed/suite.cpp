@@ -112,6 +112,49 @@ void measure(Harness& harness, const char* type, int edge, Index bands) {
   }
 }
 
+// A list whose indices repeat. place(u, i) is that of term i, for a random u in [0, 1).
+struct Repeats {
+  const char* name;
+  double (*place)(double u, double i);  // as a share of the length
+};
+
+constexpr double in_2_to_20 = 0x1p-20;
+constexpr Repeats repeats[] = {
+    {"uniform, all places", [](double u, double /*i*/) { return u; }},
+    {"uniform, 1/8 of the places", [](double u, double /*i*/) { return u / 8; }},
+    {"uniform, 1/32 of the places", [](double u, double /*i*/) { return u / 32; }},
+    {"uniform, 1/1024 of the places", [](double u, double /*i*/) { return u / 1024; }},
+    {"in turn, 1/8 of the places", [](double /*u*/, double i) { return std::fmod(i * in_2_to_20, 0x1p-3); }},
+    {"in turn, 1/32 of the places", [](double /*u*/, double i) { return std::fmod(i * in_2_to_20, 0x1p-5); }},
+    {"power law", [](double u, double /*i*/) { return std::pow(in_2_to_20, 1 - u) - in_2_to_20; }},
+    {"a tenth in one place", [](double u, double /*i*/) { return std::max(u - 0.1, 0.0) / 0.9; }},
+    {"all in one place", [](double /*u*/, double /*i*/) { return 0.0; }}};
+
+void measure_repeats(Harness& harness, const Repeats& kind) {
+  Case subject;
+  subject.group = "scatter repeated";
+  subject.name = std::string("float64 ") + kind.name;
+  if (!harness.wants(subject.group, subject.name)) return;
+  const Index length = harness.quick() ? 1 << 10 : 1 << 20;
+  const Index count = 8 * length;
+  std::vector<int> places(count);
+  std::vector<double> expected(length);
+  for (Index i = 0; i < count; ++i) {
+    const double share = kind.place((random_real(2, i) + 1) / 2, static_cast<double>(i));
+    places[i] = static_cast<int>(share * static_cast<double>(length));
+    expected.at(places[i]) += alpha * random_real(1, i);
+  }
+  psikern::context& ctx = harness.context();
+  const psikern::index_map map(ctx, places, length);
+  const psikern::buffer<double> x = harness.random<double>(1, count);
+  psikern::buffer<double> y(ctx, length);
+  subject.ours = [&] { psikern::scatter_add(ctx, map, alpha, x, y); };
+  subject.ours();
+  subject.error = harness.distance(y, psikern::buffer<double>(ctx, length, expected));
+  subject.tolerance = 1e-11;
+  harness.measure(subject);
+}
+
 void run_suite(Harness& harness) {
   using Sizes = std::vector<std::pair<int, Index>>;
   const Index many = harness.on_gpu() ? 4 : 1;
@@ -124,6 +167,7 @@ void run_suite(Harness& harness) {
     measure<double>(harness, "float64", edge, bands);
     measure<float>(harness, "float32", edge, bands);
   }
+  for (const Repeats& kind : repeats) measure_repeats(harness, kind);
 }
 
 const Suite suite("indexed", run_suite);

@@ -1,8 +1,8 @@
 #include "indexed/index_map.hpp"
 
-#include <algorithm>
 #include <limits>
-#include <numeric>
+
+#include "indexed/grouping.hpp"
 
 namespace psk::indexed {
 
@@ -31,28 +31,17 @@ IndexMap::IndexMap(const Context& context, const Array& indices, Index length, i
   } else {
     narrow_indices_ = Table<int>(context, std::vector<int>(places.begin(), places.end()));
   }
-  group_repeats(context, places);
+  const Grouping repeats = group_repeats(places, context.on_gpu());
+  if (repeats.count() == 0) return;
+  starts_ = Table<Index>(context, repeats.starts);
+  members_ = Table<Index>(context, repeats.members);
+  groups_ = {repeats.count(), repeats.for_warps, repeats.for_blocks, starts_.data(), members_.data()};
 }
 
 bool IndexMap::wide() const { return length_ > std::numeric_limits<int>::max(); }
 
 IndexList IndexMap::indices() const {
   return wide() ? IndexList{wide_indices_.data(), 1, true} : IndexList{narrow_indices_.data(), 1, false};
-}
-
-void IndexMap::group_repeats(const Context& context, const std::vector<Index>& places) {
-  std::vector<Index> members(count_);
-  std::iota(members.begin(), members.end(), 0);
-  std::stable_sort(members.begin(), members.end(), [&](Index a, Index b) { return places[a] < places[b]; });
-  std::vector<Index> starts;
-  for (Index i = 0; i < count_; ++i) {
-    if (i == 0 || places[members[i]] != places[members[i - 1]]) starts.push_back(i);
-  }
-  if (starts.size() == members.size()) return;
-  group_count_ = static_cast<Index>(starts.size());
-  starts.push_back(count_);
-  starts_ = Table<Index>(context, starts);
-  members_ = Table<Index>(context, members);
 }
 
 }  // namespace psk::indexed

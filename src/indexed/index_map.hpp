@@ -18,16 +18,15 @@ class IndexMap {
   Index count() const { return count_; }
   Index length() const { return length_; }
   IndexList indices() const;
-  Groups groups() const { return {group_count_, starts_.data(), members_.data()}; }
+  const Groups& groups() const { return groups_; }
 
  private:
   bool wide() const;
-  void group_repeats(const Context& context, const std::vector<Index>& places);
 
   psikern_device device_;
   Index count_ = 0;
   Index length_;
-  Index group_count_ = 0;
+  Groups groups_ = {};
   Table<int> narrow_indices_;
   Table<Index> wide_indices_;
   Table<Index> starts_, members_;

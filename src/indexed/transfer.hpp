@@ -17,11 +17,13 @@ struct IndexList {
 };
 
 // The list positions that share an index: group g is members[starts[g]] to members[starts[g + 1] - 1],
-// in increasing order.
+// in increasing order. On a GPU the last of them, the longest, go to a warp each and then to a block each.
 struct Groups {
-  Index count;
+  Index count, for_warps, for_blocks;
   const Index* starts;
   const Index* members;
+
+  PSK_FN Index for_threads() const { return count - for_warps - for_blocks; }
 };
 
 struct Bands {
@@ -101,17 +103,49 @@ PSK_FN void add_single(const Transfer& job, Factor alpha, Index band, Index i) {
   *target = Element{add_term(y.value, factor_at(job.weights, alpha, i), x.value, job.conjugated)};
 }
 
+template <class T>
+PSK_FN T* target_of_group(const Transfer& job, Index band, Index group) {
+  return job.y.at<T>(band, job.indices[job.groups.members[job.groups.starts[group]]]);
+}
+
 // Adds every term of one band that goes to the index of a group.
 template <class T, class Factor>
 PSK_FN void add_group(const Transfer& job, Factor alpha, Index band, Index group) {
   const Index* member = job.groups.members + job.groups.starts[group];
   const Index* const end = job.groups.members + job.groups.starts[group + 1];
-  T* const target = job.y.at<T>(band, job.indices[*member]);
+  T* const target = target_of_group<T>(job, band, group);
   T sum = *target;
   for (; member != end; ++member) {
     sum = add_term(sum, factor_at(job.weights, alpha, *member), *job.x.at<T>(band, *member), job.conjugated);
   }
   *target = sum;
+}
+
+// The sum of every `team`-th term of a group, from term `rank` on. The loads of several terms are in flight
+// together.
+template <class T, class Factor>
+PSK_FN T share_of_group(const Transfer& job, Factor alpha, Index band, Index group, int rank, int team) {
+  constexpr int at_once = 4;
+  const Index* const members = job.groups.members;
+  const Index end = job.groups.starts[group + 1];
+  T sum = {};
+  PSK_NO_UNROLL
+  for (Index first = job.groups.starts[group] + rank; first < end; first += Index{at_once} * team) {
+    Index term[at_once];
+    T x[at_once];
+    Factor factor[at_once];
+    PSK_UNROLL
+    for (int k = 0; k < at_once; ++k) term[k] = members[smaller(first + Index{k} * team, end - 1)];
+    PSK_UNROLL
+    for (int k = 0; k < at_once; ++k) x[k] = *job.x.at<T>(band, term[k]);
+    PSK_UNROLL
+    for (int k = 0; k < at_once; ++k) factor[k] = factor_at(job.weights, alpha, term[k]);
+    PSK_UNROLL
+    for (int k = 0; k < at_once; ++k) {
+      if (first + Index{k} * team < end) sum = add_term(sum, factor[k], x[k], job.conjugated);
+    }
+  }
+  return sum;
 }
 
 void run_on_cpu(int threads, const Transfer& job);

@@ -24,6 +24,20 @@ TEST(CudaIndexed, AGraphReplaysWithNewInput) {
   EXPECT_EQ(list.download(ctx), (Doubles{31, 32, 44}));
 }
 
+TEST(CudaIndexed, TheFirstCallWithLongGroupsCanBeCaptured) {
+  const test::Stream stream;
+  psikern::context ctx = stream.context();
+  std::vector<int> indices(10000);
+  std::fill_n(indices.begin(), 100, 1);
+  indices[0] = 2;
+  const psikern::index_map map(ctx, indices, 3);
+  const psikern::buffer<double> ones(ctx, 10000, Doubles(10000, 1));
+  psikern::buffer<double> sums(ctx, 3);
+  const test::Graph graph(stream, [&] { psikern::scatter_add(ctx, map, 1, ones, sums); });
+  graph.replay();
+  EXPECT_EQ(sums.download(ctx), (Doubles{9900, 99, 1}));
+}
+
 TEST(CudaIndexed, AMapMayEndWhileItsWorkIsQueued) {
   const test::Stream stream;
   psikern::context ctx = stream.context();

@@ -158,6 +158,63 @@ TEST(Indexed, RepeatedIndicesAreSummedInOrder) {
   EXPECT_EQ(y.download(ctx), (Doubles{0, 1, 0}));
 }
 
+// Every place of this map has twice the terms of the next, so a GPU's threads, warps and blocks all get some.
+std::vector<Index> skewed_indices(test::Random& random) {
+  std::vector<Index> indices;
+  for (Index place = 0; place < 15; ++place) indices.insert(indices.end(), 16411 >> place, place);
+  random.shuffle(indices);
+  return indices;
+}
+
+// Small whole numbers add up exactly in any order.
+template <class T>
+void check_skewed(psikern::context& ctx, Wide alpha, Weights weights, Layout layout) {
+  test::Random random(1);
+  const std::vector<Index> indices = skewed_indices(random);
+  const auto count = static_cast<Index>(indices.size());
+  const Problem p = {true,  Indices::repeated, weights, true, test::narrow<T>(alpha), 2, count, 16, layout,
+                     layout};
+  const auto whole_numbers = [&](Index size) {
+    std::vector<T> values = random.values<T>(size);
+    for (T& value : values)
+      value = test::narrow<T>({std::round(4 * std::real(value)), std::round(4 * std::imag(value))});
+    return values;
+  };
+  const std::vector<T> xs = whole_numbers(p.bands * count);
+  const std::vector<T> ys = whole_numbers(p.bands * p.length);
+  const std::vector<T> ws = whole_numbers(count);
+  Placed<T> x(ctx, {p.bands, count}, xs, layout);
+  Placed<T> y(ctx, {p.bands, p.length}, ys, layout);
+  Placed<T> w(ctx, count, ws, layout);
+  run(ctx, p, indices, x.view().conjugated(), w, y);
+  const std::vector<T> sums = y.read();
+  EXPECT_EQ(std::vector<Wide>(sums.begin(), sums.end()),
+            reference(p, indices, {xs.begin(), xs.end()}, {ws.begin(), ws.end()}, {ys.begin(), ys.end()}));
+}
+
+TEST(Indexed, SkewedMapsAddEveryTermOnce) {
+  psikern::context ctx = test::make_context();
+  check_skewed<float>(ctx, 2, Weights::same, Layout::scattered);
+  check_skewed<double>(ctx, -1, Weights::none, Layout::dense);
+  check_skewed<std::complex<float>>(ctx, 3, Weights::none, Layout::misaligned);
+  check_skewed<Wide>(ctx, {1, -2}, Weights::same, Layout::column_major);
+}
+
+TEST(Indexed, SkewedMapsGiveTheSameBitsEveryTime) {
+  psikern::context ctx = test::make_context();
+  test::Random random(1);
+  const std::vector<Index> indices = skewed_indices(random);
+  const auto count = static_cast<Index>(indices.size());
+  const buffer<float> x(ctx, count, random.values<float>(count));
+  const auto sums = [&] {
+    buffer<float> y(ctx, 15);
+    psikern::scatter_add(ctx, index_map(ctx, indices, 15), 1, x, y);
+    return y.download(ctx);
+  };
+  const std::vector<float> first = sums();
+  for (int repeat = 0; repeat < 10; ++repeat) ASSERT_TRUE(test::same_bits(sums(), first));
+}
+
 TEST(Indexed, IndicesMayCountFromOneAndInputsMayBroadcast) {
   psikern::context ctx = test::make_context();
   const buffer<double> x(ctx, 3, {10, 20, 30});

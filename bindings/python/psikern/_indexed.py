@@ -50,7 +50,7 @@ class IndexMap:
 def scatter_add(
     index_map: IndexMap, x: Array, y: Array, *, alpha: complex = 1.0, weights: Array | None = None
 ) -> None:
-    """``y[b, indices[i]] += alpha * weights[i] * x[b, i]``, with repeated indices added in order of i.
+    """``y[b, indices[i]] += alpha * weights[i] * x[b, i]``, with repeated indices added in a fixed order.
 
     `x` is (bands, count) and `y` (bands, length), or both lack the band axis; they have one type. `weights`
     has that type or its real part's.

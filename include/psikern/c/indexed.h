@@ -24,8 +24,9 @@ PSIKERN_API void psikern_index_map_destroy(psikern_index_map* index_map);
  *
  * x is (bands, indices) and y is (bands, length), or both lack the band axis; they have one floating type.
  * `weights` is NULL, or has one value for each index, of that type or its real part's. x and weights may be
- * conjugated views. Repeated indices are added in order of i. Other elements of y are untouched, and
- * alpha = 0 still multiplies. y overlaps no input. Does not wait. */
+ * conjugated views. Repeated indices are added in order of i; on a GPU, more than 32 terms of one index may
+ * be added in a tree that depends only on the map. Other elements of y are untouched, and alpha = 0 still
+ * multiplies. y overlaps no input. Does not wait. */
 PSIKERN_API psikern_status psikern_scatter_add(psikern_context* context, const psikern_index_map* index_map,
                                                psikern_scalar alpha, const psikern_array* x,
                                                const psikern_array* weights, const psikern_array* y);
