@@ -15,6 +15,13 @@ __device__ __forceinline__ void start_copy_to_shared(Word* slot, const Word* wor
   }
 }
 
+// The same address, hidden from the compiler, which would work it out anew for each predicated copy. The
+// whole warp must call it.
+__device__ __forceinline__ void* kept_in_register(void* shared) {
+  return __cvta_shared_to_generic(
+      __shfl_sync(~0U, static_cast<unsigned>(__cvta_generic_to_shared(shared)), 0));
+}
+
 // Waits for the copies that this thread has started.
 __device__ __forceinline__ void finish_copies_to_shared() {
   __pipeline_commit();

@@ -23,7 +23,7 @@ Move move_of(const Scenario& scenario, const char* from, char* to) {
 // Fails if a word is misaligned, or a slot is outside the shared memory or filled twice.
 template <class Operation>
 void run_block(const Tiling& tiling, unsigned number, const Operation& operations) {
-  constexpr unsigned threads = 96;
+  constexpr unsigned threads = block_threads(std::is_same_v<Operation, Unchanged>);
   const Tile tile = Tile::of(tiling, number);
   with_word(tiling, operations, [&](auto type, const auto& operation) {
     using Word = decltype(type);
@@ -39,9 +39,9 @@ void run_block(const Tiling& tiling, unsigned number, const Operation& operation
       *slot = *word;
     };
     for (unsigned thread = 0; thread < threads; ++thread)
-      Mover(tiling, tile, thread, threads).load(slots.data(), operation, copy);
+      Mover(tiling, tile, thread).load(slots.data(), operation, copy);
     for (unsigned thread = 0; thread < threads; ++thread)
-      Mover(tiling, tile, thread, threads).store(slots.data(), operation);
+      Mover(tiling, tile, thread).store(slots.data(), operation);
   });
 }
 
@@ -119,6 +119,27 @@ TEST(PermuteBlock, OffsetsInATileFitThirtyTwoBits) {
     const Walk& reading = tiling.walk[psk::permute::read];
     EXPECT_EQ(tiling.volume, 2 * reading.row) << rows << " rows: a third would be out of reach";
   }
+}
+
+// Planned only. In the output's order, neighbours in the input would be over 4,000 blocks apart.
+TEST(PermuteBlock, TilesThatShareCacheLinesRunCloseTogether) {
+  alignas(256) char anywhere[256];
+  const Tiling tiling =
+      plan_tiling(move_of({PSIKERN_FLOAT32, {1195, 701, 119}, {2, 1, 0}}, anywhere, anywhere), 1);
+  for (const int side : {written, psk::permute::read}) {
+    const GridAxis* const next = std::min_element(
+        tiling.grid, tiling.grid + tiling.grid_rank,
+        [&](const GridAxis& a, const GridAxis& b) { return a.stride[side] < b.stride[side]; });
+    unsigned apart = 1;
+    for (const GridAxis* axis = tiling.grid; axis != next; ++axis) apart *= axis->count.value;
+    EXPECT_LE(apart, 8U) << "side " << side;
+  }
+}
+
+// Enough tiles for their order to be chosen, and enough bytes for their shape to be searched.
+TEST(PermuteBlock, LargeOddShapeOfHighRank) {
+  EXPECT_TRUE(
+      tiles_rightly({PSIKERN_FLOAT32, {5, 3, 7, 3, 11, 3, 5, 9, 3, 3}, {9, 3, 6, 0, 8, 2, 5, 1, 7, 4}}, 1));
 }
 
 TEST(PermuteBlock, BatchesFindEachBlocksTiling) {

@@ -7,7 +7,7 @@
 
 namespace psk::permute {
 
-// The words that a thread handles at a time. Those of a warp are consecutive.
+// The words that a thread handles at a time.
 constexpr int words_at_once = 4;
 
 struct alignas(16) Bytes16 {
@@ -124,11 +124,8 @@ struct Tile {
 // One thread's share of a tile.
 class Mover {
  public:
-  PSK_FN Mover(const Tiling& tiling, const Tile& tile, unsigned thread, unsigned threads)
-      : tiling_(tiling),
-        tile_(tile),
-        start_(thread / gpu::warp_size * gpu::warp_size * words_at_once + thread % gpu::warp_size),
-        step_(threads * words_at_once) {}
+  PSK_FN Mover(const Tiling& tiling, const Tile& tile, unsigned thread)
+      : tiling_(tiling), tile_(tile), thread_(thread) {}
 
   // copy(slot, word) may finish as late as the barrier.
   template <class Word, class Operation, class Copy>
@@ -136,9 +133,11 @@ class Mover {
     const Squares& squares = tiling_.squares;
     const Tile::Side side = tile_.side[read];
     const Word* const in = global<Word>(side.data);
+    const Walk& walk = tiling_.walk[read];
+    if (thread_ >= walk.sweep) return;
     PSK_NO_UNROLL
-    for (unsigned first = start_; first < side.volume; first += step_) {
-      const Places at = places(tiling_.walk[read], side, first);
+    for (Cursor next = start(walk); next.word < side.volume;) {
+      const Places at = take(walk, side, next);
       PSK_UNROLL
       for (int k = 0; k < words_at_once; ++k) {
         PSK_UNROLL
@@ -154,13 +153,19 @@ class Mover {
   PSK_FN void store(const Word* slots, const Operation& operation) const {
     const Tile::Side side = tile_.side[written];
     Word* const out = global<Word>(side.data);
+    const Walk& walk = tiling_.walk[written];
+    if (thread_ >= walk.sweep) return;
     PSK_NO_UNROLL
-    for (unsigned first = start_; first < side.volume; first += step_) {
-      write(places(tiling_.walk[written], side, first), slots, operation, out);
-    }
+    for (Cursor next = start(walk); next.word < side.volume;)
+      write(take(walk, side, next), slots, operation, out);
   }
 
  private:
+  struct Cursor {
+    unsigned word;
+    Step place;  // but for the carries that are not settled
+  };
+
   struct Places {
     Step place[words_at_once];
     bool inside[words_at_once];
@@ -176,24 +181,36 @@ class Mover {
     return reinterpret_cast<Word*>(data);
   }
 
-  // Of the words first, first + warp_size, ...
-  PSK_FN static Places places(const Walk& walk, const Tile::Side& side, unsigned first) {
+  PSK_FN static void add_carry(const Walk::Carry& carry, unsigned word, Step& place) {
+    const unsigned times = carry.divisor.quotient(word);
+    place.offset += times * carry.step.offset;
+    place.slot += times * carry.step.slot;
+  }
+
+  PSK_FN Cursor start(const Walk& walk) const {
+    Cursor first = {thread_, {thread_ * walk.first.offset, thread_ * walk.first.slot}};
+    PSK_NO_UNROLL
+    for (int i = walk.unsettled; i < walk.carries; ++i) add_carry(walk.carry[i], thread_, first.place);
+    return first;
+  }
+
+  // Of the thread's next words.
+  PSK_FN static Places take(const Walk& walk, const Tile::Side& side, Cursor& next) {
     Places at;
     unsigned n[words_at_once];
     PSK_UNROLL
     for (int k = 0; k < words_at_once; ++k) {
-      n[k] = first + k * gpu::warp_size;
-      at.place[k] = {n[k] * walk.first.offset, n[k] * walk.first.slot};
+      n[k] = next.word;
+      at.place[k] = next.place;
+      next.word += walk.sweep;
+      next.place.offset += walk.per_sweep.offset;
+      next.place.slot += walk.per_sweep.slot;
     }
     PSK_NO_UNROLL
-    for (int i = 0; i < walk.carries; ++i) {
+    for (int i = walk.unsettled; i-- > 0;) {
       const Walk::Carry carry = walk.carry[i];
       PSK_UNROLL
-      for (int k = 0; k < words_at_once; ++k) {
-        const unsigned times = carry.divisor.quotient(n[k]);
-        at.place[k].offset += times * carry.step.offset;
-        at.place[k].slot += times * carry.step.slot;
-      }
+      for (int k = 0; k < words_at_once; ++k) add_carry(carry, n[k], at.place[k]);
     }
     PSK_UNROLL
     for (int k = 0; k < words_at_once; ++k) {
@@ -249,7 +266,7 @@ class Mover {
 
   const Tiling& tiling_;
   const Tile& tile_;
-  unsigned start_, step_;
+  unsigned thread_;
 };
 
 }  // namespace psk::permute

@@ -11,11 +11,8 @@ namespace {
 
 using GroupBatch = Batch<gpu::most_argument_bytes - 256>;
 
-// Four blocks of 512 fill a multiprocessor; on an H100, ragged shapes lose up to a tenth with 256. Scaling
-// needs twice the registers, and so has half the threads.
-constexpr int resident_blocks = 4;
 template <class Operation>
-constexpr int block_threads = std::is_same_v<Operation, Unchanged> ? 512 : 256;
+constexpr int threads_of = block_threads(std::is_same_v<Operation, Unchanged>);
 
 // An asynchronous copy holds no register, so a block has its whole tile in flight.
 struct CopyToShared {
@@ -32,7 +29,7 @@ struct MoveWords {
   __device__ void operator()(Word /*type*/, const Operation& operation) const {
     extern __shared__ __align__(128) char shared[];
     Word* const slots = reinterpret_cast<Word*>(shared);
-    mover.load(slots, operation, CopyToShared{});
+    mover.load(static_cast<Word*>(gpu::kept_in_register(shared)), operation, CopyToShared{});
     gpu::finish_copies_to_shared();
     __syncthreads();
     mover.store(slots, operation);
@@ -44,18 +41,18 @@ __device__ __forceinline__ void move_tile(const Tiling& tiling, unsigned block, 
   __shared__ Tile tile;
   if (threadIdx.x == 0) tile = Tile::of(tiling, block);
   __syncthreads();
-  with_word(tiling, operation, MoveWords{{tiling, tile, threadIdx.x, blockDim.x}});
+  with_word(tiling, operation, MoveWords{{tiling, tile, threadIdx.x}});
 }
 
 template <class Operation>
-__global__ __launch_bounds__(block_threads<Operation>,
+__global__ __launch_bounds__(threads_of<Operation>,
                              resident_blocks) void permute_kernel(const PSK_GRID_CONSTANT Tiling tiling,
                                                                   const Operation operation) {
   move_tile(tiling, blockIdx.x, operation);
 }
 
 template <class Operation>
-__global__ __launch_bounds__(block_threads<Operation>,
+__global__ __launch_bounds__(threads_of<Operation>,
                              resident_blocks) void group_kernel(const PSK_GRID_CONSTANT GroupBatch batch,
                                                                 const Operation operation) {
   const auto share = batch.share_of(blockIdx.x);
@@ -67,8 +64,8 @@ int blocks_to_fill(const gpu::Queue& queue) { return resident_blocks * queue.lim
 template <class Operation>
 void launch(const gpu::Queue& queue, const Move& move) {
   const Tiling tiling = plan_tiling(move, blocks_to_fill(queue));
-  gpu::launch(queue, permute_kernel<Operation>,
-              {tiling.blocks, block_threads<Operation>, tiling.shared_bytes}, tiling, Operation::of(move));
+  gpu::launch(queue, permute_kernel<Operation>, {tiling.blocks, threads_of<Operation>, tiling.shared_bytes},
+              tiling, Operation::of(move));
 }
 
 // Collects moves, and launches them whenever its batch is full.
@@ -87,7 +84,7 @@ class Collector {
   void flush() {
     if (batch_->empty()) return;
     gpu::launch(queue_, group_kernel<Operation>,
-                {batch_->blocks(), block_threads<Operation>, batch_->shared_bytes()}, *batch_, operation_);
+                {batch_->blocks(), threads_of<Operation>, batch_->shared_bytes()}, *batch_, operation_);
     batch_->clear();
   }
 

@@ -73,19 +73,59 @@ class Growth {
   Index spare_reach_ = INT_MAX;
 };
 
-}  // namespace
-
-TileShape choose_tile(const Axes& axes, int most_words) {
-  // The runs of a square tile. A fastest axis that the arrays share counts towards both.
-  const Index shared = axes.order[read][0] == 0 ? smaller<Index>(axes.extent[0], most_words) : 1;
-  const float square = std::sqrt(static_cast<float>(most_words * shared));
-  // A short run costs more to write than to read, so the output's is made twice that. A search through other
-  // proportions gains nothing on an H100.
+TileShape grown(const Axes& axes, int most_words, float written_words) {
   Growth tile(axes);
-  tile.grow(written, smaller(static_cast<int>(2 * square), most_words));
+  tile.grow(written, smaller(static_cast<int>(written_words), most_words));
   tile.grow(read, most_words);
   tile.grow(written, most_words);
   return tile.shape();
+}
+
+// Points of a copy's speed that a tile loses, as estimated from timings on an H100: for each run that it
+// writes or reads, and for the room that it leaves empty.
+float loss_of(const Axes& axes, const TileShape& tile, int most_words) {
+  constexpr float for_a_run[] = {3000, 700};  // over its bytes
+  constexpr float for_half_empty = 3;
+  float mean[Axes::capacity];
+  float volume = 1;
+  for (int axis = 0; axis < axes.rank; ++axis) {
+    mean[axis] = static_cast<float>(axes.extent[axis]) /
+                 static_cast<float>(ceil_div(axes.extent[axis], tile.extent[axis]));
+    volume *= mean[axis];
+  }
+  float loss = for_half_empty * (static_cast<float>(most_words) / volume - 1);
+  for (const int side : {written, read}) {
+    auto run = static_cast<float>(axes.word_bytes);
+    for (int i = 0; i < axes.rank; ++i) {
+      const int axis = axes.order[side][i];
+      run *= mean[axis];
+      if (tile.extent[axis] < axes.extent[axis]) break;
+    }
+    loss += for_a_run[side] / run;
+  }
+  return loss;
+}
+
+}  // namespace
+
+TileShape choose_tile(const Axes& axes, int most_words, bool search) {
+  // The runs of a square tile. A fastest axis that the arrays share counts towards both.
+  const Index shared = axes.order[read][0] == 0 ? smaller<Index>(axes.extent[0], most_words) : 1;
+  const float square = std::sqrt(static_cast<float>(most_words * shared));
+  // A short run costs more to write than to read, so the output's is made twice that.
+  TileShape best = grown(axes, most_words, 2 * square);
+  if (!search) return best;
+  // Short axes may make that a poor fit. A gain below half a point is beyond what the estimate can tell.
+  float least = loss_of(axes, best, most_words) - 0.5F;
+  for (const float proportion : {1.4F, 2.8F, 4.0F}) {
+    const TileShape tile = grown(axes, most_words, proportion * square);
+    const float loss = loss_of(axes, tile, most_words);
+    if (loss < least) {
+      least = loss;
+      best = tile;
+    }
+  }
+  return best;
 }
 
 }  // namespace psk::permute

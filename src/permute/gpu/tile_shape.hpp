@@ -22,7 +22,7 @@ struct TileShape {
 };
 
 // At most `most_words` words, less than 2^31 words apart in either array, and with at most two axes that are
-// neither whole nor of extent 1.
-TileShape choose_tile(const Axes& axes, int most_words);
+// neither whole nor of extent 1. `search` tries several proportions, which only a large move repays.
+TileShape choose_tile(const Axes& axes, int most_words, bool search);
 
 }  // namespace psk::permute

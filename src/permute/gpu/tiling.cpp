@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <utility>
 
 #include "gpu/runtime.hpp"
@@ -15,6 +16,11 @@ constexpr int line_bytes = 4;
 constexpr int most_tile_bytes = 32 << 10;  // with 16 KiB the worst shapes lose a tenth on an H100
 constexpr int fewest_tile_words = 1024;    // two warps to each scheduler of a multiprocessor
 constexpr int bank_row_bytes = 128;
+constexpr Index least_searched_bytes = 16 << 20;  // the move then takes longer than the host
+
+// The L2 cache fetches this much at a time, and keeps it while about so many tiles pass through.
+constexpr Index fetch_bytes = 64;
+constexpr float cached_tiles = 512;
 
 Index address_bits(const Layout& layout) {
   return reinterpret_cast<Index>(layout.data[written]) | reinterpret_cast<Index>(layout.data[read]);
@@ -81,9 +87,37 @@ Squares take_squares(const Move& move, Axes& axes) {
   return squares;
 }
 
+// Settling a carry saves instructions, but may leave threads idle. `divisors` are those of the carries.
+void choose_sweep(const unsigned* divisors, unsigned threads, Walk& walk) {
+  constexpr unsigned other_work = 4;  // for a word, counted in carries
+  // Half of a block's time is taken to be its own, and half that of the blocks beside it.
+  const auto cost = [&](int count, unsigned sweep) {
+    return static_cast<float>((other_work + walk.carries - count) * (threads + sweep)) /
+           static_cast<float>(sweep);
+  };
+  int settled = 0;
+  walk.sweep = threads;
+  for (int i = 0; i < walk.carries && divisors[i] <= threads; ++i) {
+    unsigned unit = divisors[i];
+    while (unit % gpu::warp_size != 0 && 8 * unit <= threads) unit *= 2;  // keeps warps on whole sectors
+    const unsigned sweep = threads / unit * unit;
+    if (cost(i + 1, sweep) < cost(settled, walk.sweep)) {
+      settled = i + 1;
+      walk.sweep = sweep;
+    }
+  }
+  walk.per_sweep = {walk.sweep * walk.first.offset, walk.sweep * walk.first.slot};
+  for (int i = 0; i < settled; ++i) {
+    walk.per_sweep.offset += walk.sweep / divisors[i] * walk.carry[i].step.offset;
+    walk.per_sweep.slot += walk.sweep / divisors[i] * walk.carry[i].step.slot;
+  }
+  std::rotate(walk.carry, walk.carry + settled, walk.carry + walk.carries);
+  walk.unsettled = walk.carries - settled;
+}
+
 class Planner {
  public:
-  Planner(const Axes& axes, int most_words) : axes_(axes), tile_(choose_tile(axes, most_words)) {
+  Planner(const Axes& axes, const TileShape& tile) : axes_(axes), tile_(tile) {
     int splits = 0;
     for (int axis = 0; axis < axes.rank; ++axis) {
       tiles_[axis] = ceil_div(axes.extent[axis], tile_.extent[axis]);
@@ -93,12 +127,12 @@ class Planner {
     lay_out_slots();
   }
 
-  void describe(Tiling& tiling) const {
+  void describe(unsigned threads, Tiling& tiling) const {
     tiling.volume = tile_.volume;
     tiling.squares.slots = slots_;
     tiling.shared_bytes = tiling.squares.lines * slots_ * axes_.word_bytes;
     describe_grid(tiling);
-    for (const int side : {written, read}) describe_walk(side, tiling.walk[side]);
+    for (const int side : {written, read}) describe_walk(side, threads, tiling.walk[side]);
   }
 
  private:
@@ -137,7 +171,7 @@ class Planner {
     }
   }
 
-  void describe_walk(int side, Walk& walk) const {
+  void describe_walk(int side, unsigned threads, Walk& walk) const {
     walk.first = {};
     walk.carries = 0;
     walk.row_split = 0;
@@ -145,6 +179,7 @@ class Planner {
     walk.short_volume = tile_.volume;
     bool row_ended = false;
     unsigned words = 1;
+    unsigned divisors[max_tile_rank];
     Step span = {};  // of the axis before
     for (int i = 0; i < tile_rank_; ++i) {
       const int axis = order_[side][i];
@@ -153,6 +188,7 @@ class Planner {
       if (i == 0) {
         walk.first = step;
       } else if (step.offset != span.offset || step.slot != span.slot) {
+        divisors[walk.carries] = words;
         walk.carry[walk.carries++] = {Reciprocal::of(words),
                                       {step.offset - span.offset, step.slot - span.slot}};
       }
@@ -170,28 +206,80 @@ class Planner {
       words *= extent;
     }
     walk.by_row = Reciprocal::of(walk.row);
+    choose_sweep(divisors, threads, walk);
   }
 
-  // Blocks are numbered in the output's order, so that those which share a sector of it run together and
-  // their parts meet in the L2 cache.
-  void describe_grid(Tiling& tiling) const {
-    tiling.grid_rank = 0;
-    Index blocks = 1;
+  // The share of the traffic that is added if tiles which are neighbours along an axis run too far apart to
+  // meet in the L2 cache. What both read is fetched twice. What both write is read back and written twice,
+  // and even a write that ends on a boundary likes to be continued.
+  float loss_apart(const Tiling& tiling, int axis) const {
+    float loss = 0;
+    for (const int side : {written, read}) {
+      const Index step = magnitude(axes_.stride[side][axis]) * axes_.word_bytes;
+      if (step == 0) continue;
+      const Index whole = step * axes_.extent[axis];
+      const Index bits =
+          reinterpret_cast<Index>(tiling.data[side]) | step * tile_.extent[axis] | whole | fetch_bytes;
+      const Index shared = fetch_bytes - (bits & -bits);
+      const Index bytes = side == read ? shared : fetch_bytes + 2 * shared;
+      loss += static_cast<float>(bytes * (tiles_[axis] - 1)) / static_cast<float>(whole);
+    }
+    return loss;
+  }
+
+  // Blocks are numbered in the output's order, except that the few axes with the most to lose come first, in
+  // their best order. Returns the number of axes.
+  int order_grid(const Tiling& tiling, int* order) const {
+    int rank = 0;
+    float tiles = 1;
     for (int axis = 0; axis < axes_.rank; ++axis) {
-      if (tiles_[axis] == 1) continue;
+      if (tiles_[axis] > 1) order[rank++] = axis;
+      tiles *= static_cast<float>(tiles_[axis]);
+    }
+    if (tiles <= cached_tiles) return rank;
+    float loss[Axes::capacity];
+    for (int i = 0; i < rank; ++i) loss[order[i]] = loss_apart(tiling, order[i]);
+    constexpr int most_tried = 4;
+    const int tried = smaller(rank, most_tried);
+    std::partial_sort(order, order + tried, order + rank, [&](int a, int b) { return loss[a] > loss[b]; });
+    std::sort(order, order + tried);
+    std::sort(order + tried, order + rank);
+    int trial[most_tried];
+    std::copy_n(order, tried, trial);
+    float least = HUGE_VALF;
+    do {
+      float total = 0;
+      float distance = 1;
+      for (int i = 0; i < tried; ++i) {
+        total += loss[trial[i]] * smaller(distance, cached_tiles);
+        distance *= static_cast<float>(tiles_[trial[i]]);
+      }
+      if (total < least) {
+        least = total;
+        std::copy_n(trial, tried, order);
+      }
+    } while (std::next_permutation(trial, trial + tried));
+    return rank;
+  }
+
+  void describe_grid(Tiling& tiling) const {
+    int order[Axes::capacity];
+    tiling.grid_rank = order_grid(tiling, order);
+    Index blocks = 1;
+    for (int i = 0; i < tiling.grid_rank; ++i) {
+      const int axis = order[i];
       if ((blocks *= tiles_[axis]) > INT_MAX)
         refuse(Fault::shape, piece::name("out"), " has too many elements for a GPU");
       const Index tile_bytes = Index{tile_.extent[axis]} * axes_.word_bytes;
-      tiling.grid[tiling.grid_rank++] = {
-          Divisor::of(tiles_[axis]),
-          (axis == split_[0] ? 1U : 0U) | (axis == split_[1] ? 2U : 0U),
-          {axes_.stride[written][axis] * tile_bytes, axes_.stride[read][axis] * tile_bytes}};
+      tiling.grid[i] = {Divisor::of(tiles_[axis]),
+                        (axis == split_[0] ? 1U : 0U) | (axis == split_[1] ? 2U : 0U),
+                        {axes_.stride[written][axis] * tile_bytes, axes_.stride[read][axis] * tile_bytes}};
     }
     tiling.blocks = static_cast<unsigned>(blocks);
   }
 
   const Axes& axes_;
-  TileShape tile_;
+  const TileShape& tile_;
   Index tiles_[Axes::capacity];  // along each axis
   int split_[2] = {none, none};
   int tile_rank_ = 0;
@@ -216,7 +304,9 @@ Tiling plan_tiling(const Move& move, int blocks_wanted) {
   tiling.aligned = address_bits(move.layout) % axes.word_bytes == 0;
   const Index tile_words =
       smaller<Index>(larger<Index>(words / blocks_wanted, fewest_tile_words), most_words);
-  Planner(axes, static_cast<int>(tile_words / squares.lines)).describe(tiling);
+  const bool large = words * axes.word_bytes > least_searched_bytes;
+  const TileShape tile = choose_tile(axes, static_cast<int>(tile_words / squares.lines), large);
+  Planner(axes, tile).describe(block_threads(move.exact), tiling);
   return tiling;
 }
 

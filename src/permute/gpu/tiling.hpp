@@ -24,6 +24,10 @@ constexpr int read = 1;
 constexpr int max_tile_rank = 13;
 constexpr int max_tile_words = 1 << max_tile_rank;
 
+// Four blocks of 512 fill a multiprocessor. Scaling needs twice the registers, and so has half the threads.
+constexpr int resident_blocks = 4;
+constexpr int block_threads(bool exact) { return exact ? 512 : 256; }
+
 // Division of a number below 2^16, by one floating-point product: a GPU does twice as many of those as of
 // integer ones, which set the pace at high ranks.
 struct Reciprocal {
@@ -41,6 +45,9 @@ struct Step {
 };
 
 // A tile in one array's order. Word n is at n * first + the sum of (n / divisor) * step over the carries.
+//
+// A thread takes every `sweep`-th word. That is a multiple of the divisors of all but the first `unsettled`
+// carries, so a thread works those out once, and then only adds `per_sweep`.
 struct Walk {
   struct Carry {
     Reciprocal divisor;
@@ -48,7 +55,9 @@ struct Walk {
   };
 
   Step first;
-  int carries;
+  int carries, unsettled;
+  unsigned sweep;  // at most the threads of a block
+  Step per_sweep;
   // The last tile along a split axis is cut short. One split axis ends a row, and the other is the slowest.
   int row_split;
   unsigned row;
