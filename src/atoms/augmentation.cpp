@@ -218,14 +218,14 @@ Augmentation::Augmentation(const Context& context, std::shared_ptr<const Plan> a
     for (const std::vector<double>& curve : found.curves) coefficients.push_back(curve[j]);
   }
   coefficients.resize(coefficients.size() + most_multipole_lanes);
-  const Channels channels(atoms_->members(), found.counts, true, bundle_);
+  channels_ = Channels(atoms_->members(), found.counts, true, bundle_);
   const Index degrees_at = bundle_.add(found.degrees);
   const Index coefficients_at = bundle_.add(coefficients);
   const auto multipole_lists = add_lists(found.of_multipole, bundle_);
   const auto pair_lists = add_lists(found.of_pair, bundle_);
   bundle_.upload(context);
 
-  layout_ = channels.layout(bundle_);
+  layout_ = channels_.layout(bundle_);
   multipoles_.tables = static_cast<int>(found.degrees.size());
   for (const int degree : found.degrees) multipoles_.degree = larger(multipoles_.degree, degree);
   multipoles_.degrees = bundle_.at<int>(degrees_at);

@@ -23,6 +23,7 @@ class Augmentation {
  private:
   std::shared_ptr<const Plan> atoms_;
   Bundle bundle_;
+  Channels channels_;
   Layout layout_ = {};
   Multipoles multipoles_ = {};
   CouplingLists of_multipole_ = {}, of_pair_ = {};

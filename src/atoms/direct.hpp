@@ -1,5 +1,4 @@
-// The GPU's functors (items.hpp) for projecting and expanding: directly, with the projectors in registers, or
-// by writing some of them out for a matrix product.
+// The GPU's functors (items.hpp) for projecting and expanding directly, with the projectors in registers.
 #pragma once
 
 #include "atoms/transfer.hpp"
@@ -133,34 +132,6 @@ struct ExpandDirectly {
     for (int r = 0; r < Rows; ++r) {
       const Index row = item / job.waves * Rows + r;
       if (row < job.bands.rows()) job.bands.update(job.bands.at(row, item % job.waves), job.by, total.of[r]);
-    }
-  }
-};
-
-// Writes the projectors (projector, G). An item is a strip at one plane wave.
-template <class R>
-struct WriteProjectors {
-  Transfer<R> job;
-  bool conjugate;
-  Complex<R>* projectors;
-
-  PSK_FN void operator()(Index item) const {
-    const Index g = item % job.waves;
-    const Strip strip = job.layout.strips[item / job.waves];
-    const Complex<R> phase = job.phases.of(strip.atom, job.phases.steps[g]);
-    Complex<R> form[Strip::most_channels];
-    PSK_UNROLL
-    for (int i = 0; i < Strip::most_channels; ++i)
-      form[i] = job.forms.template get<R>((strip.first_form + smaller(i, strip.channels - 1)) *
-                                              job.forms.stride[0] +
-                                          g * job.forms.stride[1]);
-    PSK_UNROLL
-    for (int i = 0; i < Strip::most_channels; ++i) {
-      Complex<R> value = form[i] * phase;
-      if (job.direction == Direction::project) value = job.counted(value, g);
-      if (i < strip.channels)
-        store_natural(projectors + (strip.first_projector + i) * job.waves + g,
-                      conjugate ? conj(value) : value);
     }
   }
 };

@@ -2,6 +2,7 @@
 #include "atoms/direct.hpp"
 #include "atoms/multipoles.hpp"
 #include "atoms/radial.hpp"
+#include "atoms/written.hpp"
 #include "gpu/kernels.cuh"
 
 namespace psk::atoms {
@@ -60,7 +61,11 @@ void sum_items_on_gpu(const gpu::Queue& queue, const Functor& functor, Index ite
   PSK_DIRECT(R, 4)                   \
   PSK_SUM_ITEMS(AddSlices<R>)        \
   PSK_SUM_ITEMS(StructureFactors<R>) \
+  PSK_SUM_ITEMS(AddForms<R>)         \
   PSK_EACH_ITEM(WriteProjectors<R>)  \
+  PSK_EACH_ITEM(WritePhases<R>)      \
+  PSK_EACH_ITEM(MultiplyForms<R>)    \
+  PSK_EACH_ITEM(SortProjections<R>)  \
   PSK_EACH_ITEM(ApplyMatrices<R>)    \
   PSK_EACH_ITEM(AddStack<R>)         \
   PSK_EACH_ITEM(WriteMultipoles<R>)  \

@@ -1,8 +1,6 @@
-// How a GPU projects and expands: directly for few bands, and through its BLAS for many.
-#include <cstdint>
-
+// How a GPU projects and expands: directly if there is little to do, and otherwise with its BLAS.
+#include "atoms/blas_paths.hpp"
 #include "atoms/direct.hpp"
-#include "blas/tiles.hpp"
 
 namespace psk::atoms {
 namespace {
@@ -79,142 +77,68 @@ class DirectPath {
   const Transfer<R>& job_;
 };
 
-// Writes all projectors for some of the plane waves at a time. With real projections, the complex numbers
-// count as pairs of real ones.
-template <class R>
-class BlasPath {
- public:
-  explicit BlasPath(const Transfer<R>& transfer)
-      : job_(transfer), real_(!is_complex(transfer.projections.dtype)) {}
-
-  bool serves() const {
-    constexpr Index least_rows =
-        16;  // with fewer, writing and reading the projectors takes longer than their arithmetic
-    if (job_.bands.rows() < least_rows || job_.waves == 0 || job_.layout.projectors == 0) return false;
-    if (job_.bands.rows() > blas::longest_side || job_.gamma != real_) return false;
-    if (real_ && (job_.bands.stride[2] != 2 || job_.waves > blas::longest_side / 2)) return false;
-    return addressable(job_.bands, job_.waves, real_ ? 2 : 1) &&
-           addressable(job_.projections, job_.layout.projectors, 1);
-  }
-
-  // With less, the products would be too thin to pay.
-  Index least_bytes() const { return bytes_for(smaller<Index>(job_.waves, 64), blas::least_workspace); }
-  Index best_bytes() const {
-    return bytes_for(smaller(job_.waves, blas::longest_side / 2), blas::best_workspace);
-  }
-
-  void run(Context& context, Workspace workspace) const {
-    const Index spare = workspace.bytes - least_bytes();
-    const Index work = smaller(blas::least_workspace + spare / 2 / memory_alignment * memory_alignment,
-                               blas::best_workspace);
-    workspace.take(-reinterpret_cast<std::uintptr_t>(workspace.data) % blas::workspace_alignment);
-    char* const work_memory = workspace.take(work);
-    if constexpr (gpu::built) {
-      if (context.on_gpu()) blas::open_gpu_blas(context, work_memory, work);
-    }
-    const Index most = smaller(workspace.bytes / wave_bytes(), blas::longest_side / 2);
-    const Index block = smaller(most, round_up(ceil_div(job_.waves, ceil_div(job_.waves, most)), 64));
-    for (Index first = 0; first < job_.waves; first += block)
-      run_block(context, job_.with_waves(first, block), first == 0, workspace.data);
-  }
-
- private:
-  Index wave_bytes() const { return job_.layout.projectors * Index{sizeof(Complex<R>)}; }
-  Index bytes_for(Index waves, Index work) const {
-    return round_up(waves * wave_bytes(), memory_alignment) + work + blas::workspace_alignment;
-  }
-
-  // Whether the rows of both stacks have one stride each, so that one product serves both spins.
-  bool merged() const {
-    const auto even = [](const Stack& stack) {
-      return stack.spins == 1 || stack.stride[0] == 2 * stack.stride[1];
-    };
-    return even(job_.bands) && even(job_.projections);
-  }
-
-  // (column, row), of one spin or of all.
-  blas::Matrix matrix_of(const Stack& stack, Index columns, int numbers, int spin) const {
-    const Index parts = real_ ? 1 : 2;
-    const bool all = stack.spins == 2 && merged();
-    return {stack.from(spin * stack.stride[1]).data,
-            real_ ? real_of(stack.dtype) : stack.dtype,
-            stack.conjugated,
-            columns * numbers,
-            all ? stack.rows() : stack.bands,
-            stack.stride[2] / parts / numbers,
-            stack.stride[all ? 1 : 0] / parts};
-  }
-
-  // In either order of the product.
-  bool addressable(const Stack& stack, Index columns, int numbers) const {
-    const blas::Matrix matrix = matrix_of(stack, columns, numbers, 0);
-    return !stack.conjugated &&
-           reinterpret_cast<std::uintptr_t>(stack.data) % facts(matrix.dtype).size == 0 &&
-           blas::as_operand(matrix) && blas::as_operand(matrix.transposed());
-  }
-
-  void run_block(Context& context, const Transfer<R>& block, bool first, char* memory) const {
-    const bool projects = block.direction == Direction::project;
-    const int numbers = real_ ? 2 : 1;
-    const Index projectors = block.layout.projectors;
-    const WriteProjectors<R> write = {block, projects && !real_, reinterpret_cast<Complex<R>*>(memory)};
-    each_item(context, write, block.waves * block.layout.strip_count, Strip::most_channels);
-    const blas::Matrix written = {memory, block.projections.dtype, false, block.waves * numbers, projectors,
-                                  1,      block.waves * numbers};
-    for (int spin = 0; spin < (merged() ? 1 : block.bands.spins); ++spin) {
-      const blas::Matrix bands = matrix_of(block.bands, block.waves, numbers, spin);
-      const blas::Matrix projections = matrix_of(block.projections, projectors, 1, spin);
-      if (projects) {
-        multiply(context, {block.weight() * block.by.alpha, first ? block.by.beta : Complex<R>{1, 0}},
-                 written.transposed(), bands, projections);
-      } else {
-        multiply(context, block.by, written, projections, bands);
-      }
-    }
-  }
-
-  static void multiply(Context& context, const Factors<R>& by, const blas::Matrix& a, const blas::Matrix& b,
-                       const blas::Matrix& c) {
-    const bool turn = blas::as_operand(c).value().operation != 'N';
-    const blas::Matrix sum = turn ? c.transposed() : c;
-    const blas::Product product = {c.dtype,
-                                   static_cast<int>(sum.rows),
-                                   static_cast<int>(sum.columns),
-                                   static_cast<int>(a.columns),
-                                   {by.alpha.re, by.alpha.im},
-                                   {by.beta.re, by.beta.im},
-                                   blas::as_operand(turn ? b.transposed() : a).value(),
-                                   blas::as_operand(turn ? a.transposed() : b).value(),
-                                   blas::as_operand(sum).value()};
-    if constexpr (gpu::built) {
-      if (context.on_gpu()) return blas::gpu_gemm(context, product);
-    }
-    blas::system_gemm(product);
-  }
-
-  const Transfer<R>& job_;
-  bool real_;
-};
+// visit(the path), if it is one with BLAS that serves the transfer.
+template <class R, class Visit>
+void with_blas_path(GpuPath path, const Transfer<R>& transfer, const Visit& visit) {
+  const auto offer = [&](const auto& chosen) {
+    if (chosen.serves()) visit(chosen);
+  };
+  if (path == GpuPath::projectors) offer(BlasPath<R, WholeProjectors<R>>(transfer));
+  if (path == GpuPath::phases) offer(BlasPath<R, PhasesAlone<R>>(transfer));
+}
 
 }  // namespace
 
+// Picoseconds on an H200, in double precision.
 template <class R>
-Need gpu_need(int multiprocessors, const Transfer<R>& transfer) {
-  const Need direct = DirectPath<R>(multiprocessors, transfer).need();
-  const BlasPath<R> path(transfer);
-  return path.serves() ? direct.with({0, path.best_bytes()}) : direct;
+GpuPath quickest_gpu_path(const Transfer<R>& transfer) {
+  constexpr double launch = 3e6;
+  constexpr double written = 6;  // a number, with the part of reading it that arithmetic does not hide
+  constexpr double blas_term = 0.16;
+  constexpr Index blas_tile = 32;
+  const double direct_term = transfer.direction == Direction::project ? 1.1 : 1.8;
+  const Layout& layout = transfer.layout;
+  const Index rows = transfer.bands.rows();
+  const auto over_waves = [&](Index count) {
+    return static_cast<double>(transfer.waves) * static_cast<double>(count);
+  };
+  const auto product = [&](Index functions, Index columns) {
+    return launch + blas_term * over_waves(round_up(functions, blas_tile) * round_up(columns, blas_tile));
+  };
+
+  const double direct = launch + direct_term * over_waves(layout.projectors * rows);
+  double projectors = 2 * launch + written * over_waves(layout.projectors) + product(layout.projectors, rows);
+  if (!WholeProjectors<R>(transfer).serves()) projectors = direct;
+  double phases = 4 * launch + written * over_waves(PhasesAlone<R>(transfer).functions());
+  for (int s = 0; s < layout.species_count; ++s)
+    phases += product(layout.species_on_host[s].atoms, layout.species_on_host[s].channels * rows);
+  if (direct <= smaller(projectors, phases)) return GpuPath::direct;
+  return projectors <= phases ? GpuPath::projectors : GpuPath::phases;
 }
 
 template <class R>
-void run_gpu_path(Context& context, int multiprocessors, const Transfer<R>& transfer, Workspace workspace) {
-  const BlasPath<R> path(transfer);
-  if (path.serves() && workspace.bytes >= path.least_bytes()) return path.run(context, workspace);
-  DirectPath<R>(multiprocessors, transfer).run(context, workspace);
+Need gpu_need(GpuPath path, int multiprocessors, const Transfer<R>& transfer) {
+  Need need = DirectPath<R>(multiprocessors, transfer).need();
+  with_blas_path(path, transfer, [&](const auto& chosen) { need = need.with({0, chosen.best_bytes()}); });
+  return need;
 }
 
-template Need gpu_need(int, const Transfer<float>&);
-template Need gpu_need(int, const Transfer<double>&);
-template void run_gpu_path(Context&, int, const Transfer<float>&, Workspace);
-template void run_gpu_path(Context&, int, const Transfer<double>&, Workspace);
+template <class R>
+void run_gpu_path(Context& context, GpuPath path, int multiprocessors, const Transfer<R>& transfer,
+                  Workspace workspace) {
+  bool done = false;
+  with_blas_path(path, transfer, [&](const auto& chosen) {
+    done = workspace.bytes >= chosen.least_bytes();
+    if (done) chosen.run(context, workspace);
+  });
+  if (!done) DirectPath<R>(multiprocessors, transfer).run(context, workspace);
+}
+
+template GpuPath quickest_gpu_path(const Transfer<float>&);
+template GpuPath quickest_gpu_path(const Transfer<double>&);
+template Need gpu_need(GpuPath, int, const Transfer<float>&);
+template Need gpu_need(GpuPath, int, const Transfer<double>&);
+template void run_gpu_path(Context&, GpuPath, int, const Transfer<float>&, Workspace);
+template void run_gpu_path(Context&, GpuPath, int, const Transfer<double>&, Workspace);
 
 }  // namespace psk::atoms

@@ -103,6 +103,7 @@ Channels::Channels(const std::vector<std::vector<int>>& members, const std::vect
 
 Layout Channels::layout(const Bundle& bundle) const {
   Layout layout = sizes_;
+  layout.species_on_host = species_.data();
   layout.species = bundle.at<Species>(species_at_);
   layout.atoms = bundle.at<Atom>(atoms_at_);
   layout.strips = bundle.at<Strip>(strips_at_);

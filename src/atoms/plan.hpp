@@ -33,6 +33,7 @@ struct alignas(16) Strip {
 
 // Where the channels lie among the forms and the projections. The tables are on the plan's device.
 struct Layout {
+  const Species* species_on_host;
   const Species* species;
   const Atom* atoms;
   const Strip* strips;  // by species, then by channel, then by atom
@@ -68,31 +69,6 @@ struct Phases {
   }
 };
 
-// Tables in one block of a device's memory, since each allocation and upload there is slow.
-class Bundle {
- public:
-  // Returns the table's offset.
-  template <class T>
-  Index add(const std::vector<T>& table) {
-    const auto offset = static_cast<Index>(staged_.size());
-    const char* const bytes = reinterpret_cast<const char*>(table.data());
-    staged_.insert(staged_.end(), bytes, bytes + table.size() * sizeof(T));
-    staged_.resize(round_up(staged_.size(), memory_alignment));
-    return offset;
-  }
-
-  void upload(const Context& context) { block_ = Table<char>(context, std::exchange(staged_, {})); }
-
-  template <class T>
-  const T* at(Index offset) const {
-    return reinterpret_cast<const T*>(block_.data() + offset);
-  }
-
- private:
-  std::vector<char> staged_;
-  Table<char> block_;
-};
-
 // A Layout on the host.
 class Channels {
  public:
@@ -101,6 +77,7 @@ class Channels {
   Channels(const std::vector<std::vector<int>>& members, const std::vector<Index>& counts, bool by_species,
            Bundle& bundle);
 
+  // Valid for as long as both exist.
   Layout layout(const Bundle& bundle) const;
   const std::vector<Species>& species() const { return species_; }
 

@@ -80,7 +80,7 @@ bool writes_nothing(const Transfer<R>& transfer) {
 template <class R>
 Need need_of(const Context& context, const Transfer<R>& transfer) {
   if (writes_nothing(transfer)) return {};
-  if (context.on_gpu()) return gpu_need(multiprocessors_of(context), transfer);
+  if (context.on_gpu()) return gpu_need(quickest_gpu_path(transfer), multiprocessors_of(context), transfer);
   return {Division<R>(transfer, context.threads(), 0).bytes(),
           Division<R>(transfer, context.threads(), INT64_MAX).bytes()};
 }
@@ -88,7 +88,9 @@ Need need_of(const Context& context, const Transfer<R>& transfer) {
 template <class R>
 void run(Context& context, const Transfer<R>& transfer, Workspace workspace) {
   if (writes_nothing(transfer)) return;
-  if (context.on_gpu()) return run_gpu_path(context, multiprocessors_of(context), transfer, workspace);
+  if (context.on_gpu())
+    return run_gpu_path(context, quickest_gpu_path(transfer), multiprocessors_of(context), transfer,
+                        workspace);
   Division<R>(transfer, context.threads(), workspace.bytes).run(context, workspace);
 }
 

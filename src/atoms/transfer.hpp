@@ -87,11 +87,18 @@ Need need_of(const Context& context, const Transfer<R>& transfer);
 template <class R>
 void run(Context& context, const Transfer<R>& transfer, Workspace workspace);
 
-// The GPU's paths, for a device of so many multiprocessors. The tests run them on a CPU context too.
+// A GPU keeps the projectors in registers, or writes them or their phases for its BLAS.
+enum class GpuPath { direct, projectors, phases };
+
 template <class R>
-Need gpu_need(int multiprocessors, const Transfer<R>& transfer);
+GpuPath quickest_gpu_path(const Transfer<R>& transfer);
+// For a device of so many multiprocessors; the tests run them on a CPU context too. The direct path stands in
+// for one that cannot address the arrays, or lacks memory.
 template <class R>
-void run_gpu_path(Context& context, int multiprocessors, const Transfer<R>& transfer, Workspace workspace);
+Need gpu_need(GpuPath path, int multiprocessors, const Transfer<R>& transfer);
+template <class R>
+void run_gpu_path(Context& context, GpuPath path, int multiprocessors, const Transfer<R>& transfer,
+                  Workspace workspace);
 
 // Adds up the sums (slice, row, projector) over slices of the plane waves. An item is a projection.
 template <class R>

@@ -20,10 +20,11 @@ template <class P>
 void check_paths(int seed) {
   SCOPED_TRACE(seed);
   Random random(seed);
+  const auto path = static_cast<GpuPath>(seed % 3);
   psikern::context ctx = psikern::context::cpu(1);
   const Index waves = random.integer(0, 9) == 0 ? random.integer(1, 3) : random.integer(4, 400);
   const Index bands = random.integer(1, random.integer(0, 1) == 0 ? 5 : 40), spins = random.integer(1, 2);
-  const Crystal crystal(random, {static_cast<int>(random.integer(1, 20)), 4}, random.integer(1, 20), waves,
+  const Crystal crystal(random, {static_cast<int>(random.integer(1, 20)), 0, 4}, random.integer(1, 20), waves,
                         {{}, !is_complex<P>});
   const psikern::atoms plan = crystal.plan(ctx);
   const std::vector<Wide> forms = random.values<Wide>(crystal.forms_count * waves),
@@ -33,13 +34,14 @@ void check_paths(int seed) {
   Placed<Wide> f(ctx, {crystal.forms_count, waves}, forms, layout());
 
   for (const Direction direction : {Direction::project, Direction::expand}) {
+    if (direction == Direction::project && crystal.projectors == 0) continue;  // no path is asked
     Placed<Wide> on_waves(ctx, {bands, spins, waves}, psi, layout());
     Placed<P> on_atoms(ctx, {bands, spins, crystal.projectors}, projections, layout());
     const auto job =
         Transfer<double>::of(direction, *plan.handle()->plan, Values::of(checked(f)),
                              Stack::of(checked(on_waves)), Stack::of(checked(on_atoms)), {{2, 0}, {-1, 0}});
     const int multiprocessors = static_cast<int>(random.integer(1, 20));
-    const Need need = gpu_need(multiprocessors, job);
+    const Need need = gpu_need(path, multiprocessors, job);
     const Index sizes[] = {need.least, need.best,
                            psk::smaller<Index>(need.best, need.least + 64 * random.integer(0, 8000))};
     const Index bytes = sizes[random.integer(0, 2)];
@@ -47,7 +49,7 @@ void check_paths(int seed) {
     psikern::buffer<char> memory(ctx, bytes + guard);
     std::fill_n(memory.data() + bytes, guard, 7);
     std::fill_n(memory.data(), psk::smaller<Index>(bytes, 1 << 20), -1);
-    run_gpu_path(*ctx.handle(), multiprocessors, job, {memory.data(), bytes});
+    run_gpu_path(*ctx.handle(), path, multiprocessors, job, {memory.data(), bytes});
     EXPECT_EQ(std::count(memory.data() + bytes, memory.data() + bytes + guard, 7), guard);
 
     const bool projects = direction == Direction::project;
@@ -61,11 +63,11 @@ void check_paths(int seed) {
 }
 
 TEST(AtomsGpuPaths, MatchStoredProjectors) {
-  for (int seed = 0; seed < 60; ++seed) check_paths<Wide>(seed);
+  for (int seed = 0; seed < 120; ++seed) check_paths<Wide>(seed);
 }
 
 TEST(AtomsGpuPaths, MatchStoredProjectorsAtGamma) {
-  for (int seed = 60; seed < 100; ++seed) check_paths<double>(seed);
+  for (int seed = 120; seed < 210; ++seed) check_paths<double>(seed);
 }
 
 // The CPU's own are checked against the reference through the public interface.

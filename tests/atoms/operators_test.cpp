@@ -50,7 +50,8 @@ void check_both_ways(Index bands, Index spins, Index atoms, Index waves,
       Placed<P> given(ctx, {bands, spins, crystal.projectors}, projections, layout);
       psikern::expand(ctx, plan, f, given, out, {alpha, beta});
       psikern::project(ctx, plan, f, in, given, {alpha, beta});
-      EXPECT_TRUE(close(out.read(), expanded, 16 * epsilon<T>));
+      // Sums of thousands of terms get the same allowance in either direction.
+      EXPECT_TRUE(close(out.read(), expanded, (crystal.projectors > 2000 ? 64 : 16) * epsilon<T>));
       EXPECT_TRUE(close(given.read(), projected, 64 * epsilon<T>));
     }
     EXPECT_TRUE(limit == 0 || ctx.info().scratch_bytes <= limit);
@@ -69,6 +70,15 @@ TEST(Projectors, MatchStoredOnesForManyBands) {
   check_both_ways<Wide, double>(70, 1, 9, 601);
   check_both_ways<std::complex<float>, std::complex<float>>(17, 2, 9, 601);
   check_both_ways<std::complex<float>, float>(40, 1, 9, 601);
+}
+
+// A GPU then multiplies the forms into the bands, and takes the phases alone for its matrix product.
+TEST(Projectors, MatchStoredOnesForManyAtoms) {
+  const std::vector<Layout> two = {all_layouts[0], all_layouts[3]};
+  check_both_ways<Wide, Wide>(3, 2, 500, 1500, two);
+  check_both_ways<Wide, double>(5, 1, 500, 1500, two);
+  check_both_ways<std::complex<float>, std::complex<float>>(5, 1, 500, 1500, two);
+  check_both_ways<std::complex<float>, float>(5, 1, 500, 1500, two);
 }
 
 // Only one rank has G = 0, and one has nothing.
