@@ -12,6 +12,7 @@ add_library(psikern_app STATIC
   orbitals/command.cpp orbitals/orbital.cpp
   output/atomic_file.cpp output/cube.cpp output/formats.cpp output/npy.cpp output/removal_on_signal.cpp
   output/xsf.cpp
+  prepare/command.cpp
   report/json_report.cpp report/message.cpp report/progress_bar.cpp report/text_report.cpp)
 target_include_directories(psikern_app PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(psikern_app PUBLIC psikern psikern_qe psikern_qe_atoms Threads::Threads

@@ -13,6 +13,7 @@ ExitStatus run_program(const char* name, int argc, char** argv, Team& team);
 
 // Describes the run, or the machine if the request names none.
 void run_info(const Request& request, const Team& team, Report& report);
+void run_prepare(const PrepareOptions& options, const Team& team, Report& report);
 void run_orbitals(DensityOptions options, const Team& team, Report& report);
 void run_density(const DensityOptions& options, Team& team, Report& report);
 

@@ -173,6 +173,31 @@ CLI::App& add_orbitals(CLI::App& program, DensityOptions& options) {
   return orbitals;
 }
 
+CLI::App& add_prepare(CLI::App& program, PrepareOptions& options) {
+  CLI::App& prepare = *program.add_subcommand(
+      "prepare", "Compile a box's GPU kernels into the cache, before a job needs them");
+  prepare.add_option("EXTENTS", options.box, "The three extents of the box")
+      ->required()
+      ->type_name("N1 N2 N3");
+  prepare.add_option("--kernels", options.kernels, "By default density,potential")
+      ->check(CLI::IsMember(kernel_names()))
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  prepare
+      .add_option("--precision", options.precision,
+                  "Mixed is double-precision bands with single-precision transforms")
+      ->check(CLI::IsMember({"double", "single", "mixed"}))
+      ->capture_default_str();
+  prepare.add_flag("--first-axis-fastest", options.first_axis_fastest,
+                   "For a code in Fortran's order, such as pw.x");
+  prepare.add_option("--miller-bound", options.miller_bound, "If the code sets one")->type_name("H1 H2 H3");
+  prepare.add_option("--device", options.device, "The CPU compiles nothing")
+      ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
+      ->capture_default_str();
+  add_json_flag(prepare);
+  return prepare;
+}
+
 // CLI11's own exclusions would fill the help.
 void refuse_states_of_stored(const CLI::App& density) {
   for (const char* name : {"--bands", "--kpoints", "--energy-window", "--absolute-window", "--occupied",
@@ -199,6 +224,13 @@ void complete(const CLI::App& command, DensityOptions& options) {
 
 }  // namespace
 
+const std::vector<std::string>& kernel_names() {
+  static const std::vector<std::string> names = {
+      "to_grid",           "to_sphere",        "density",  "spinor_density", "pair_density",   "potential",
+      "complex_potential", "spinor_potential", "exchange", "gamma_exchange", "spinor_exchange"};
+  return names;
+}
+
 Request parse_command_line(const char* program_name, int argc, char** argv) {
   CLI::App program("Electron densities and orbitals from plane-wave wavefunctions, on a CPU or a GPU.",
                    program_name);
@@ -214,6 +246,7 @@ Request parse_command_line(const char* program_name, int argc, char** argv) {
   add_save(info, request.density, false);
   add_pseudo_dir(info, request.density);
   add_json_flag(info);
+  const CLI::App& prepare = add_prepare(program, request.prepare);
 
   try {
     program.parse(argc, argv);
@@ -226,13 +259,17 @@ Request parse_command_line(const char* program_name, int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw Failure(bad_usage, std::string(error.what()) + " (see --help)");
   }
+  if (prepare.parsed()) {
+    request.command = Request::Command::prepare;
+    return request;
+  }
   if (info.parsed()) {
     request.command = Request::Command::info;
     request.names_run = info.count("SAVE_DIR") > 0;
     return request;
   }
   if (!density.parsed() && !orbitals.parsed()) {
-    throw Failure(bad_usage, "name a command: density, orbitals or info (see --help)");
+    throw Failure(bad_usage, "name a command: density, orbitals, info or prepare (see --help)");
   }
   request.command = density.parsed() ? Request::Command::density : Request::Command::orbitals;
   complete(density.parsed() ? density : orbitals, request.density);

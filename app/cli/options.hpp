@@ -1,6 +1,7 @@
 // What the command line asks for.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -43,12 +44,25 @@ struct DensityOptions {
   bool single_precision() const { return precision == "single"; }
 };
 
+struct PrepareOptions {
+  std::array<std::int64_t, 3> box = {};
+  std::vector<std::string> kernels = {"density", "potential"};
+  std::string precision = "double";
+  bool first_axis_fastest = false;
+  std::array<std::int32_t, 3> miller_bound = {};
+  std::string device = "cuda";
+};
+
+// In the order of the constants PSIKERN_KERNEL_*.
+const std::vector<std::string>& kernel_names();
+
 struct Request {
-  enum class Command { help, density, orbitals, info };
+  enum class Command { help, density, orbitals, info, prepare };
 
   Command command = Command::help;
   std::string help;  // or the version
   DensityOptions density;
+  PrepareOptions prepare;
   bool names_run = false;  // psikern info has a SAVE_DIR
 };
 

@@ -13,6 +13,7 @@ void run_request(const Request& request, Team& team, Report& report) {
   if (request.command == Request::Command::density) return run_density(request.density, team, report);
   if (request.command == Request::Command::info) return run_info(request, team, report);
   if (request.command == Request::Command::orbitals) return run_orbitals(request.density, team, report);
+  if (request.command == Request::Command::prepare) return run_prepare(request.prepare, team, report);
   if (team.rank() == 0) std::fputs(request.help.c_str(), stdout);
 }
 

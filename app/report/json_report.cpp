@@ -86,6 +86,12 @@ class JsonReport final : public Report {
     }
   }
 
+  void preparation(const Preparation& done) override {
+    root_["back_ends"] = Json::array({done.back_end});
+    for (const auto& [kernel, path] : done.paths) root_["paths"][kernel] = path;
+    root_["seconds"] = done.seconds;
+  }
+
   void description(const Description& description) override {
     const qe::Run& run = description.run;
     const qe::Levels& levels = description.levels;

@@ -80,12 +80,19 @@ struct Machine {
   std::string why_no_gpu;
 };
 
+struct Preparation {
+  std::string back_end;
+  std::vector<std::pair<std::string, std::string>> paths;  // of each kernel
+  double seconds = 0;
+};
+
 // Standard output. Warnings and errors go to standard error as well, whatever the form of the report.
 class Report {
  public:
   virtual ~Report() = default;
 
   virtual void machine(const Machine& machine) = 0;
+  virtual void preparation(const Preparation& done) = 0;
   virtual void description(const Description& description) = 0;
   virtual void task(const Task& task) = 0;
   virtual void result(const Task& task, const Result& result) = 0;

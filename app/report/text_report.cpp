@@ -120,6 +120,13 @@ class TextReport final : public Report {
     if (machine.gpus.empty()) print_field("GPU", text("none ({})", machine.why_no_gpu));
   }
 
+  void preparation(const Preparation& done) override {
+    print_field("back end", done.back_end);
+    for (const auto& [kernel, path] : done.paths)
+      print_field("kernel", text("{}, on the {} path", kernel, path));
+    print_field("time", text("{:.2f} s", done.seconds));
+  }
+
   void description(const Description& description) override {
     const qe::Run& run = description.run;
     const qe::Levels& levels = description.levels;

@@ -49,6 +49,10 @@ module psikern_f_types
     type(c_ptr) :: handle = c_null_ptr
   end type
 
+  type, public :: psikern_sphere_set
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
   type, public :: psikern_index_map
     type(c_ptr) :: handle = c_null_ptr
   end type

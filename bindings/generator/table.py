@@ -7,7 +7,7 @@ from typing import Any
 
 import tomllib
 
-PLANS = ("grid", "sphere", "symmetry", "index_map", "atoms", "augmentation")
+PLANS = ("grid", "sphere", "sphere_set", "symmetry", "index_map", "atoms", "augmentation")
 ARRAYS = ("input", "output", "indices", "flags")
 RESULTS = ("scalar_result", "real_result", "integer_result", "long_result")
 NUMBERS = ("scalar", "real", "flag", "integer", "long", "size")

@@ -69,6 +69,11 @@ class grid {
     return static_cast<path>(taken);
   }
 
+  /// Starts to compile it on other threads, and returns at once.
+  void prepare_in_background(kernel which) const {
+    detail::check(psikern_grid_prepare_in_background(handle(), static_cast<std::int32_t>(which)));
+  }
+
   const psikern_grid* handle() const noexcept { return handle_.get(); }
 
  private:
@@ -107,6 +112,11 @@ class sphere {
     std::int32_t taken = 0;
     detail::check(psikern_sphere_prepare(handle(), static_cast<std::int32_t>(which), &taken));
     return static_cast<path>(taken);
+  }
+
+  /// Starts to compile it on other threads, and returns at once.
+  void prepare_in_background(kernel which) const {
+    detail::check(psikern_sphere_prepare_in_background(handle(), static_cast<std::int32_t>(which)));
   }
 
   const psikern_sphere* handle() const noexcept { return handle_.get(); }

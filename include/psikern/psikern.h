@@ -13,6 +13,7 @@
 #include "psikern/c/permute.h"
 #include "psikern/c/planewave.h"
 #include "psikern/c/reduce.h"
+#include "psikern/c/sphere_set.h"
 #include "psikern/c/symmetry.h"
 #include "psikern/c/thread.h"
 

@@ -14,6 +14,7 @@
 #include "psikern/permute.hpp"
 #include "psikern/planewave.hpp"
 #include "psikern/reduce.hpp"
+#include "psikern/sphere_set.hpp"
 #include "psikern/symmetry.hpp"
 #include "psikern/thread.hpp"
 #include "psikern/view.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "context/context.hpp"
@@ -36,6 +37,31 @@ class Table {
   };
 
   std::unique_ptr<T, Releaser> block_;
+};
+
+// Tables in one block of a device's memory, since each allocation and upload there is slow.
+class Bundle {
+ public:
+  // Returns the table's offset.
+  template <class T>
+  Index add(const std::vector<T>& table) {
+    const auto offset = static_cast<Index>(staged_.size());
+    const char* const bytes = reinterpret_cast<const char*>(table.data());
+    staged_.insert(staged_.end(), bytes, bytes + table.size() * sizeof(T));
+    staged_.resize(round_up(staged_.size(), memory_alignment));
+    return offset;
+  }
+
+  void upload(const Context& context) { block_ = Table<char>(context, std::exchange(staged_, {})); }
+
+  template <class T>
+  const T* at(Index offset) const {
+    return reinterpret_cast<const T*>(block_.data() + offset);
+  }
+
+ private:
+  std::vector<char> staged_;
+  Table<char> block_;
 };
 
 }  // namespace psk

@@ -57,7 +57,7 @@ void check(cufftResult result, const char* action) {
 
 }  // namespace
 
-Fft::Fft(const Queue& queue, const std::array<int, 3>& extents, bool single)
+Fft::Fft(const Queue& queue, const std::array<int, 3>& extents, int count, bool single)
     : fence_(queue), device_(queue.device), single_(single) {
   const RelaxedCapture relaxed;
   long long sizes[] = {extents[0], extents[1], extents[2]};
@@ -66,7 +66,7 @@ Fft::Fft(const Queue& queue, const std::array<int, 3>& extents, bool single)
   cufftResult result = cufft().set_auto_allocation(plan_, 0);
   if (result == CUFFT_SUCCESS) {
     result = cufft().make_plan(plan_, 3, sizes, nullptr, 1, 0, nullptr, 1, 0, single ? CUFFT_C2C : CUFFT_Z2Z,
-                               1, &bytes);
+                               count, &bytes);
   }
   if (result != CUFFT_SUCCESS) (void)cufft().destroy(plan_);
   check(result, "planning a transform");
@@ -84,12 +84,12 @@ Fft::~Fft() {
   });
 }
 
-void Fft::run(const Queue& queue, int sign, void* work, void* box) const {
+void Fft::run(const Queue& queue, int sign, void* work, void* boxes) const {
   check(cufft().set_stream(plan_, stream_of(queue)), "choosing the stream");
   // Giving a work area to a plan that needs none can make it fail.
   if (work_bytes_ > 0) check(cufft().set_work_area(plan_, work), "setting the work area");
-  auto* const narrow = static_cast<cufftComplex*>(box);
-  auto* const wide = static_cast<cufftDoubleComplex*>(box);
+  auto* const narrow = static_cast<cufftComplex*>(boxes);
+  auto* const wide = static_cast<cufftDoubleComplex*>(boxes);
   check(
       single_ ? cufft().run_single(plan_, narrow, narrow, sign) : cufft().run_double(plan_, wide, wide, sign),
       "transforming");

@@ -7,11 +7,11 @@
 
 namespace psk::gpu {
 
-// A complex transform of one dense box, in place. One thread uses it at a time.
+// A complex transform of some dense boxes, in place. One thread uses it at a time.
 class Fft {
  public:
   // cuFFT may wait for the whole device here, which ruins a graph that another thread is capturing.
-  Fft(const Queue& queue, const std::array<int, 3>& extents, bool single);
+  Fft(const Queue& queue, const std::array<int, 3>& extents, int count, bool single);
   // Waits for the work queued on the device.
   ~Fft();
   Fft(const Fft&) = delete;
@@ -19,7 +19,7 @@ class Fft {
 
   Index work_bytes() const { return work_bytes_; }
   // `sign` is that of the exponent. There is no factor.
-  void run(const Queue& queue, int sign, void* work, void* box) const;
+  void run(const Queue& queue, int sign, void* work, void* boxes) const;
 
  private:
   Fence fence_;

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <future>
+#include <list>
 #include <map>
 #include <mutex>
 #include <random>
@@ -45,6 +47,19 @@ std::string key_of(const Program& program, int compute_capability) {
   return key + "\n" + program.source;
 }
 
+struct Kept {
+  std::mutex mutex;
+  std::optional<std::string> cubin;
+};
+
+Kept& kept_for(const std::string& key) {
+  static std::mutex mutex;
+  // Never destroyed: plans may outlive static objects.
+  static auto& all = *new std::map<std::string, Kept>;
+  const std::lock_guard<std::mutex> lock(mutex);
+  return all[key];
+}
+
 }  // namespace
 
 // A file is a line with the digest of the rest, then the key, then the cubin.
@@ -73,31 +88,30 @@ void write_cached(const std::string& key, const std::string& cubin) {
 }
 
 std::optional<std::string> cached_cubin(const Program& program, int compute_capability) {
-  constexpr std::size_t most_in_memory = 64;
-  static std::mutex mutex;
-  // Never destroyed: plans may outlive static objects.
-  static auto& recent = *new std::map<std::string, std::string>;
   const std::string key = key_of(program, compute_capability);
-  {
-    const std::lock_guard<std::mutex> lock(mutex);
-    if (const auto found = recent.find(key); found != recent.end()) return found->second;
-  }
-  std::optional<std::string> cubin = read_cached(key);
-  if (cubin) {
+  Kept& kept = kept_for(key);
+  const std::lock_guard<std::mutex> lock(kept.mutex);
+  if (!kept.cubin && (kept.cubin = read_cached(key)))
     log_line("loaded ", program.title, " from ", file_of(key).string());
-  } else {
-    const auto start = std::chrono::steady_clock::now();
-    std::optional<Compiled> compiled = compile(program, compute_capability);
-    if (!compiled) return std::nullopt;
-    const auto time = std::chrono::steady_clock::now() - start;
-    log_line("compiled ", program.title, " in ", time / std::chrono::milliseconds(1), " ms");
-    cubin = std::move(compiled->cubin);
-    // Only within one major version of CUDA does every driver load what any NVRTC makes.
-    if (compiled->cuda_major == CUDART_VERSION / 1000) write_cached(key, *cubin);
-  }
-  const std::lock_guard<std::mutex> lock(mutex);
-  if (recent.size() == most_in_memory) recent.clear();
-  return recent[key] = *cubin;
+  if (kept.cubin) return kept.cubin;
+  const auto start = std::chrono::steady_clock::now();
+  std::optional<Compiled> compiled = compile(program, compute_capability);
+  if (!compiled) return std::nullopt;
+  const auto time = std::chrono::steady_clock::now() - start;
+  log_line("compiled ", program.title, " in ", time / std::chrono::milliseconds(1), " ms");
+  // Only within one major version of CUDA does every driver load what any NVRTC makes.
+  if (compiled->cuda_major == CUDART_VERSION / 1000) write_cached(key, compiled->cubin);
+  return kept.cubin = std::move(compiled->cubin);
+}
+
+void start_caching(Program program, int compute_capability) {
+  // Their destructors wait. At exit, a thread's own objects go before all static ones, NVRTC's among them.
+  thread_local std::list<std::future<void>> started;
+  started.remove_if(
+      [](const auto& work) { return work.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+  started.push_back(std::async(std::launch::async, [program = std::move(program), compute_capability] {
+    cached_cubin(program, compute_capability);
+  }));
 }
 
 }  // namespace psk::gpu

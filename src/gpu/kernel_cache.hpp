@@ -6,8 +6,13 @@
 
 namespace psk::gpu {
 
-// Nothing if it is in no cache and cannot be compiled here.
+// Nothing if it is in no cache and cannot be compiled here. A thread that asks while another compiles it
+// waits.
 std::optional<std::string> cached_cubin(const Program& program, int compute_capability);
+
+// The same on a thread of its own, for which the calling one waits when it ends. A failure is left for the
+// next caller to meet.
+void start_caching(Program program, int compute_capability);
 
 // The folder's part of that.
 std::optional<std::string> read_cached(const std::string& key);

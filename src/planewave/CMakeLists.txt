@@ -1,6 +1,6 @@
 psikern_library_sources(
   HOST arguments.cpp box.cpp cell_api.cpp exchange.cpp exchange_api.cpp exchange_blocks.cpp operators_api.cpp
-       pipeline.cpp plans_api.cpp sites.cpp transforms_api.cpp
+       pipeline.cpp plans_api.cpp sites.cpp sphere_set_api.cpp transforms_api.cpp
        cpu/coulomb.cpp cpu/grid.cpp cpu/line.cpp cpu/path.cpp cpu/sphere.cpp
        gpu/cost.cpp gpu/fused.cpp gpu/general.cpp gpu/grid.cpp gpu/planner.cpp gpu/program.cpp gpu/sphere.cpp
        gpu/variant.cpp
@@ -11,7 +11,8 @@ psikern_library_sources(
 foreach(header core/complex.hpp core/portable.hpp gpu/await.cuh gpu/dialect.hpp gpu/intrinsics.hpp
                planewave/butterfly.hpp planewave/kernels.hpp planewave/operands.hpp planewave/pairs.hpp
                planewave/pointwise.hpp planewave/gpu/column_kernels.hpp planewave/gpu/entries.hpp
-               planewave/gpu/entry_points.cuh planewave/gpu/pair_kernel.hpp planewave/gpu/plane_field.hpp
+               planewave/gpu/entry_points.cuh planewave/gpu/line_kernel.hpp planewave/gpu/merged_butterfly.hpp
+               planewave/gpu/pair_kernel.hpp planewave/gpu/plane_field.hpp
                planewave/gpu/plane_kernel.hpp planewave/gpu/plane_transforms.hpp planewave/gpu/shape.hpp
                planewave/gpu/stage.hpp planewave/gpu/turn_kernel.hpp)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../${header})

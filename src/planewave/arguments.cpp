@@ -15,6 +15,17 @@ Array unflattened(Array field, const Box& box) {
   return field;
 }
 
+Array checked_components(const Array& given, const Box& box, Index spins) {
+  const Array field = checked_field(given, box, 0, 1);
+  if (field.rank == 3) return field.broadcast(0, 1);
+  if (spins != 2) {
+    require_extent(field, 0, 1, "four components need spinors");
+  } else if (field.extent[0] != 1) {
+    require_extent(field, 0, 4, "one component or four");
+  }
+  return field;
+}
+
 }  // namespace
 
 const psikern_sphere& checked_sphere(const Context& context, const psikern_sphere* sphere, const char* name) {
@@ -74,6 +85,24 @@ Array checked_band_fields(const Array& field, const Box& box, const Array& psi) 
   return with_band_and_spin(inner, 3);
 }
 
+Array checked_density(const Array& rho, const Box& box, Index spins) {
+  const Array density = checked_components(rho, box, spins);
+  require_dtype(density, {box.stored_type(), Dtype::f64});
+  return density;
+}
+
+Array checked_potential(const Array& v, const Box& box, Index spins) {
+  const Array potential = checked_components(v, box, spins);
+  const Dtype real = box.stored_type();
+  require_dtype(potential, {real, potential.extent[0] == 4 ? real : complex_of(real)});
+  return potential;
+}
+
+Kernel potential_kernel(const Array& potential) {
+  if (potential.extent[0] == 4) return Kernel::spinor_potential;
+  return is_complex(potential.dtype) ? Kernel::complex_potential : Kernel::potential;
+}
+
 Reals checked_weights(const Array& weights, const Box& box, Index bands) {
   require_dtype(weights, {box.stored_type(), Dtype::f64});
   require_rank(weights, 1);
@@ -112,7 +141,10 @@ Field band_fields(const Array& array, const Box& box, bool paired) {
 // A real alpha joins the norm, which spares the slower, scaled passes.
 Sink sink_into(const Bands& out, const Box& box, Complex<double> alpha, Complex<double> beta) {
   const double normal = 1 / static_cast<double>(box.points());
-  return alpha.im == 0 ? Sink{out, alpha.re * normal, beta} : Sink{out, normal, beta, alpha};
+  if (alpha.im != 0) return {out, normal, beta, alpha};
+  Sink sink = {out, alpha.re * normal, beta};
+  sink.kinetic_factor = alpha.re;
+  return sink;
 }
 
 }  // namespace psk::planewave

@@ -26,6 +26,10 @@ Array checked_results(const Array& results, const Array& psi, const psikern_sphe
 Array checked_field(const Array& field, const Box& box, int least, int most);
 // A field for each band of `psi`. Returns (band, spin, n1, n2, n3).
 Array checked_band_fields(const Array& field, const Box& box, const Array& psi);
+// These return (component, n1, n2, n3), with one component or, for spinors, possibly four.
+Array checked_density(const Array& rho, const Box& box, Index spins);
+Array checked_potential(const Array& v, const Box& box, Index spins);
+Kernel potential_kernel(const Array& potential);
 
 Reals checked_weights(const Array& weights, const Box& box, Index bands);
 // `why` completes "but".

@@ -59,12 +59,19 @@ struct Site {
   int entry;
 };
 
+// The largest |h| along each axis.
+using Bounds = std::array<int, 3>;
+
+constexpr Bounds wider(const Bounds& a, const Bounds& b) {
+  return {larger(a[0], b[0]), larger(a[1], b[1]), larger(a[2], b[2])};
+}
+
 struct Sites {
   std::vector<Site> list;  // by x, then y, then z
   int count;               // of plane waves
   int origin;              // see Bands
   bool gamma;
-  bool within_bound;
+  Bounds reach;
 };
 
 Sites checked_sites(const Box& box, const Array& miller, bool gamma);

@@ -33,9 +33,16 @@ struct Units {
   bool paired;
   Reals weights;       // absent: all are 1
   int directions = 1;  // or max_directions
+  // If one sphere stands for a set: how many units each k-point has, and which of them has the first.
+  unsigned per_member = 0;
+  int first_member = 0;
 
   PSK_FN Index count() const { return paired ? (bands + 1) / 2 : bands; }
   PSK_FN Index first_band(Index unit) const { return paired ? 2 * unit : unit; }
+  // Counted from the first.
+  PSK_FN Index member_of(Index unit) const {
+    return per_member == 0 ? 0 : static_cast<unsigned>(unit) / per_member;
+  }
   // Slabs go by (unit, direction).
   PSK_FN unsigned unit_of(unsigned slab) const { return directions == 1 ? slab : slab / max_directions; }
 
@@ -165,17 +172,19 @@ struct Sink {
   Bands psi = {};
   Reals kinetic = {};
   double kinetic_factor = 1;
+  Index kinetic_member_stride = 0;
 
   PSK_FN bool scaled() const { return diagonal.present() || alpha.re != 1 || alpha.im != 0; }
   PSK_FN bool reads() const { return !is_zero(beta) || kinetic.data != nullptr; }
 
   // The terms that are read from memory.
   template <class Stored, bool Scaled>
-  PSK_FN Complex<Stored> addend(Index band, int wave) const {
+  PSK_FN Complex<Stored> addend(Index band, int wave, Index member = 0) const {
     Complex<Stored> sum = {};
     if (!is_zero(beta)) sum = convert<Complex<Stored>>(beta) * out.at<Stored>(band, wave);
     if (kinetic.data != nullptr) {
-      const Complex<Stored> term = static_cast<Stored>(kinetic_factor) * kinetic.at<Stored>(wave) *
+      const Complex<Stored> term = static_cast<Stored>(kinetic_factor) *
+                                   kinetic.at<Stored>(wave, member * kinetic_member_stride) *
                                    conj_by(psi.at<Stored>(band, wave), static_cast<Stored>(psi.conj_sign));
       sum += Scaled ? convert<Complex<Stored>>(alpha) * term : term;
     }
@@ -199,9 +208,9 @@ struct Sink {
   }
 
   template <class Stored, bool Scaled, class Transform>
-  PSK_FN void put(Index band, int wave, int directions, Transform&& transform) const {
+  PSK_FN void put(Index band, int wave, int directions, Transform&& transform, Index member = 0) const {
     out.at<Stored>(band, wave) =
-        term<Stored, Scaled>(wave, 0, directions, transform) + addend<Stored, Scaled>(band, wave);
+        term<Stored, Scaled>(wave, 0, directions, transform) + addend<Stored, Scaled>(band, wave, member);
   }
 
   // Parts the two bands of a unit, whose transforms h are in `packed` as (direction, entry):

@@ -6,18 +6,6 @@ using namespace psk::planewave;
 
 namespace {
 
-// Returns (component, n1, n2, n3), with one component or, for spinors, possibly four.
-Array checked_components(const Array& given, const Box& box, const Array& bands) {
-  const Array field = checked_field(given, box, 0, 1);
-  if (field.rank == 3) return field.broadcast(0, 1);
-  if (bands.extent[1] != 2) {
-    require_extent(field, 0, 1, "four components need spinors");
-  } else if (field.extent[0] != 1) {
-    require_extent(field, 0, 4, "one component or four");
-  }
-  return field;
-}
-
 // i (k + G), for each direction.
 Diagonal checked_gradient(const Array& wavevectors, const psikern_sphere& sphere, const Array& written) {
   require_dtype(wavevectors, {sphere.grid->box.stored_type(), Dtype::f64});
@@ -34,8 +22,7 @@ void accumulate(Context& context, const psikern_sphere& sphere, const Array& psi
   const Grid& grid = *sphere.grid;
   const Sphere& waves = *sphere.plan;
   const Array bands = checked_bands(psi, sphere);
-  const Array density = checked_components(rho, grid.box, bands);
-  require_dtype(density, {grid.box.stored_type(), Dtype::f64});
+  const Array density = checked_density(rho, grid.box, bands.extent[1]);
   require_disjoint(density, bands);
   require_disjoint(density, weights);
   const Diagonal diagonal = wavevectors ? checked_gradient(*wavevectors, sphere, density) : Diagonal{};
@@ -92,9 +79,8 @@ void apply(Context& context, const Potential& given) {
   const Array out = output(context, given.out, "out");
   const Array bands = checked_bands(psi, sphere);
   const Array results = checked_results(out, psi, target);
-  const Array potential = checked_components(input(context, given.v, "v"), box, bands);
+  const Array potential = checked_potential(input(context, given.v, "v"), box, bands.extent[1]);
   const bool magnetic = potential.extent[0] == 4;
-  require_dtype(potential, {box.stored_type(), magnetic ? box.stored_type() : bands.dtype});
   if (target.plan->gamma) require_real_result(given, potential, out);
   require_disjoint(results, potential);
   (&target == &sphere ? require_same_or_disjoint : require_disjoint)(results, bands);
@@ -106,7 +92,6 @@ void apply(Context& context, const Potential& given) {
              psi);
     }
     sink.kinetic = checked_kinetic(input(context, given.kinetic, "kinetic"), sphere, results);
-    sink.kinetic_factor = given.alpha.im == 0 ? given.alpha.re : 1;
   }
   Diagonal gradient = {};
   if (given.wavevectors) {
@@ -115,9 +100,7 @@ void apply(Context& context, const Potential& given) {
     sink.diagonal.im_sign = -1;
   }
 
-  const Kernel kernel = magnetic                      ? Kernel::spinor_potential
-                        : is_complex(potential.dtype) ? Kernel::complex_potential
-                                                      : Kernel::potential;
+  const Kernel kernel = potential_kernel(potential);
   Job job(kernel, {Pass::columns_in, Pass::planes, Pass::columns_out},
           {bands.extent[0], target.plan->gamma, {}, given.wavevectors ? max_directions : 1});
   job.in_sphere[0] = job.in_sphere[1] = sphere.plan.get();

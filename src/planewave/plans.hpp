@@ -11,14 +11,13 @@ namespace psk::planewave {
 
 class Sphere {
  public:
-  explicit Sphere(const Sites& sites)
-      : count(sites.count), origin(sites.origin), gamma(sites.gamma), within_bound(sites.within_bound) {}
+  explicit Sphere(const Sites& sites) : count(sites.count), origin(sites.origin), gamma(sites.gamma) {}
+  explicit Sphere(int room) : count(room), origin(-1), gamma(false) {}
   virtual ~Sphere() = default;
 
   const int count;
   const int origin;
   const bool gamma;
-  const bool within_bound;
 };
 
 // A job has stacks in a format that is not general, and the kernels for that cannot be had.
@@ -30,8 +29,12 @@ class Grid {
   virtual ~Grid() = default;
 
   virtual std::unique_ptr<Sphere> make_sphere(Sites sites) const = 0;
+  // A sphere for each list, or one for all that has room for `count` plane waves; see Units::member_of.
+  virtual std::vector<std::unique_ptr<const Sphere>> make_spheres(std::vector<Sites> lists,
+                                                                  int count) const = 0;
   // For one sphere, or if that is null for all within the bound. Returns a PSIKERN_PATH_* value.
   virtual int prepare_kernel(Kernel kernel, const Sphere* sphere) const = 0;
+  virtual void prepare_in_background(Kernel /*kernel*/, const Sphere* /*sphere*/) const {}
 
   // A job has at least one unit, and its spheres come from this grid.
   void run(Context& context, const Job& job) const { carry_out(context, job, Intent::run); }

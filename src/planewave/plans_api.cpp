@@ -26,10 +26,14 @@ Kernel kernel_of(PublicKernel value) {
 }
 #pragma GCC diagnostic pop
 
-void prepare(const Grid& grid, int32_t kernel, const Sphere* sphere, int32_t* path) {
+Kernel checked_kernel(int32_t kernel) {
   if (kernel < 0 || kernel >= kernel_count)
     refuse(piece::name("kernel"), " is ", kernel, ", expected a PSIKERN_KERNEL_* value");
-  const int taken = grid.prepare_kernel(kernel_of(static_cast<PublicKernel>(kernel)), sphere);
+  return kernel_of(static_cast<PublicKernel>(kernel));
+}
+
+void prepare(const Grid& grid, int32_t kernel, const Sphere* sphere, int32_t* path) {
+  const int taken = grid.prepare_kernel(checked_kernel(kernel), sphere);
   if (path != nullptr) *path = taken;
 }
 
@@ -85,5 +89,18 @@ psikern_status psikern_sphere_prepare(const psikern_sphere* sphere, int32_t kern
   return guard(__func__, [&] {
     const psikern_sphere& given = dereference(sphere, "sphere");
     prepare(*given.grid, kernel, given.plan.get(), path);
+  });
+}
+
+psikern_status psikern_grid_prepare_in_background(const psikern_grid* grid, int32_t kernel) {
+  return guard(__func__, [&] {
+    dereference(grid, "grid").plan->prepare_in_background(checked_kernel(kernel), nullptr);
+  });
+}
+
+psikern_status psikern_sphere_prepare_in_background(const psikern_sphere* sphere, int32_t kernel) {
+  return guard(__func__, [&] {
+    const psikern_sphere& given = dereference(sphere, "sphere");
+    given.grid->prepare_in_background(checked_kernel(kernel), given.plan.get());
   });
 }

@@ -35,14 +35,14 @@ Sites sites_of(const Box& box, const Array& list, bool gamma, MillerOf miller_of
     refuse(Fault::shape, list, " has ", list.extent[0], " ", piece::rows(list.name),
            ", but the grid has room for ", most);
 
-  Sites sites = {{}, static_cast<int>(list.extent[0]), -1, gamma, true};
+  Sites sites = {{}, static_cast<int>(list.extent[0]), -1, gamma, {}};
   sites.list.reserve(Index{sites.count} * (gamma ? 2 : 1));
   for (int row = 0; row < sites.count; ++row) {
     const Miller h = miller_of(row);
     Site site = {{}, row};
     for (int axis = 0; axis < 3; ++axis) {
       site.h[axis] = wrapped(h[box.caller_axis[axis]], box.extent[axis]);
-      if (magnitude(site.h[axis]) > box.bound[axis]) sites.within_bound = false;
+      sites.reach[axis] = larger(sites.reach[axis], magnitude(site.h[axis]));
     }
     sites.list.push_back(site);
     if (gamma && h == Miller{}) {

@@ -40,6 +40,23 @@ TEST(CpuUsage, WithoutAGpuAutoTakesTheCpuAndCudaFails) {
   EXPECT_TRUE(ended(command({"density", silicon, "--device", "cuda"}, hide_gpus), 1, {"cuda"}));
 }
 
+TEST(CudaUsage, PrepareFillsTheCache) {
+  const Sample folder("si_dat");
+  const std::string cache = "export PSIKERN_LOG=1 PSIKERN_CACHE_DIR=" + shell_word(folder / "cache");
+  const Words arguments = split("prepare 16 18 20 --kernels density,exchange");
+  EXPECT_TRUE(ended(command(arguments, cache), 0, {"compiled turn", "exchange, on the pruned path"}));
+  EXPECT_TRUE(ended(command(arguments, cache + " PSIKERN_NVRTC=none"), 0, {"exchange, on the pruned path"}));
+}
+
+TEST(CpuUsage, PrepareNeedsAGpuAndAValidBox) {
+  EXPECT_TRUE(ended(command(split("prepare 16 18 20"), hide_gpus), 1, {"cuda"}));
+  EXPECT_TRUE(ended(command(split("prepare 16 18")), 2, {"EXTENTS"}));
+  EXPECT_TRUE(ended(command(split("prepare 16 18 20 --kernels dense")), 2, {"dense"}));
+  EXPECT_TRUE(ended(command(split("prepare 16 0 20 --device cpu")), 1, {"extents[1] is 0"}));
+  EXPECT_TRUE(json_has(split("prepare --kernels spinor_exchange 16 17 20 --device cpu --json"),
+                       R"(.paths == {"spinor_exchange": "general"})"));
+}
+
 TEST(CpuUsage, HelpAndVersion) {
   EXPECT_TRUE(ended(command({"density", "--help"}), 0, {"--check", "Examples"}));
   EXPECT_TRUE(ended(command({"--version"}), 0, {psikern::version()}));

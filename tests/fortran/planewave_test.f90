@@ -48,6 +48,8 @@ contains
     call psikern_sphere_create(grid, miller, half, gamma=.true.)
     call psikern_grid_prepare(grid, PSIKERN_KERNEL_TO_GRID, path)
     call check("grid_prepare", path == PSIKERN_PATH_PRUNED)
+    call psikern_grid_prepare_in_background(grid, PSIKERN_KERNEL_POTENTIAL)
+    call psikern_sphere_prepare_in_background(sphere, PSIKERN_KERNEL_DENSITY)
     call psikern_sphere_prepare(sphere, PSIKERN_KERNEL_DENSITY, path)
     call check("sphere_prepare", path == PSIKERN_PATH_PRUNED)
     call psikern_good_extent(13, extent)
@@ -79,10 +81,38 @@ contains
     call expect("apply_potential to another sphere", out, [other(npw:1:-1, :)])
 
     call test_spinors(sphere)
+    call test_set(grid)
     call psikern_sphere_destroy(half)
     call psikern_sphere_destroy(backwards)
     call psikern_sphere_destroy(sphere)
     call psikern_grid_destroy(grid)
+  end subroutine
+
+  ! Two k-points, of which the second lacks the last plane wave.
+  subroutine test_set(grid)
+    type(psikern_grid), intent(in) :: grid
+    complex(dp) :: psi(npw, bands, 2), own(npw, 2 * bands), wanted(npw, bands, 2)
+    complex(dp), allocatable :: field(:, :)
+    real(dp), allocatable :: v(:)
+    real(dp) :: weights(bands, 2), kinetic(npw, 2)
+    type(psikern_sphere_set) :: set
+    type(placed) :: ppsi, pv
+
+    allocate (v(points), field(points, 2 * bands))
+    call randomize(psi); call randomize(weights); call randomize(kinetic); call randomize(v)
+    own = reshape(psi, shape(own))
+    own(npw, bands + 1:) = 0
+    field(:, :) = matmul(plane_waves(), own)
+    call psikern_sphere_set_create(grid, spread(miller, 3, 2), [npw, npw - 1], set)
+    ppsi = put(psi); pv = put(reshape(v, n))
+    call psikern_accumulate_density_on_set(ctx, set, ppsi%a, view(put(weights)), pv%a)
+    call expect("accumulate_density_on_set", pv, v + matmul(abs(field)**2, [weights]))
+    call psikern_apply_potential_on_set(ctx, set, view(put(reshape(v, n))), ppsi%a, ppsi%a, &
+                                        kinetic=view(put(kinetic)))
+    wanted = spread(kinetic, 2, bands) * psi + reshape(coefficients(spread(v, 2, 2 * bands) * field), shape(psi))
+    wanted(npw, :, 2) = psi(npw, :, 2)
+    call expect("apply_potential_on_set", ppsi, [wanted])
+    call psikern_sphere_set_destroy(set)
   end subroutine
 
   subroutine test_spinors(sphere)

@@ -1,4 +1,5 @@
-add_library(planewave_checks OBJECT exchange_checker.cpp formulas.cpp reference.cpp rig.cpp scenario.cpp)
+add_library(planewave_checks OBJECT exchange_checker.cpp formulas.cpp reference.cpp rig.cpp scenario.cpp
+                                    set_checker.cpp)
 target_link_libraries(planewave_checks PRIVATE test_support)
 psikern_warnings(planewave_checks)
 # The sanitised builds would spend minutes in the reference's sums.
@@ -6,7 +7,7 @@ target_compile_options(planewave_checks PRIVATE $<$<CONFIG:None>:-O1 -fno-saniti
 set_target_properties(planewave_checks PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 psikern_add_tests(planewave
-  SOURCES arguments_test.cpp identities_test.cpp lengths_test.cpp operators_test.cpp
+  SOURCES arguments_test.cpp identities_test.cpp lengths_test.cpp operators_test.cpp set_test.cpp
   GPU streams_test.cpp
   INTERNAL gpu_phases_test.cpp host_device.cpp)
 target_link_libraries(test_planewave PRIVATE planewave_checks)

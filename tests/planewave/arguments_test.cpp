@@ -49,6 +49,17 @@ TEST(Plans, SayWhichPathTheyTake) {
   EXPECT_TRUE(refused("kernel is 11", [&] { f.grid.prepare(static_cast<kernel>(11)); }));
 }
 
+TEST(Plans, MayBePreparedInTheBackgroundAndUsedOrDestroyedAtOnce) {
+  test::Scenario scenario;
+  scenario.box = {14, 9, 25};
+  scenario.adapt_grid = [](const psikern::grid& grid) {
+    grid.prepare_in_background(kernel::to_grid);
+    test::make_sphere(grid, {{}, {{0, 1, 0}}}).prepare_in_background(kernel::density);
+    EXPECT_TRUE(refused("kernel is 11", [&] { grid.prepare_in_background(static_cast<kernel>(11)); }));
+  };
+  test::check(kernel::density, scenario);
+}
+
 TEST(Plans, TakeABoundOfTheCallers) {
   test::Scenario scenario;
   scenario.grid.miller_bound = {3, 6, 100};

@@ -25,7 +25,8 @@ std::vector<Candidate> shapes(std::array<psk::Index, 3> extents, Kernel kernel, 
                               int precision = PSIKERN_FLOAT64, bool pruned = true) {
   psikern_grid_options options = {};
   options.precision = precision;
-  return candidate_shapes(checked_box(extents.data(), options), kernel, {pruned, pruned}, limits);
+  const Box box = checked_box(extents.data(), options);
+  return candidate_shapes(box, kernel, pruned ? Pruning{box.bound, box.bound} : unpruned(box), limits);
 }
 
 TEST(Planner, FusesEverySmoothCubeUpTo256) {
@@ -54,6 +55,9 @@ TEST(Compiler, CompilesAFewBoxes) {
        hopper,
        {Entry::planes, Entry::columns_out}},
       {shapes({72, 72, 72}, Kernel::to_grid, turing), turing, {Entry::scaled_columns_in, Entry::planes}},
+      {shapes({500, 343, 512}, Kernel::potential, hopper),
+       hopper,
+       {Entry::lines_in, Entry::planes, Entry::lines_out}},
       {shapes({1, 1, 1}, Kernel::to_sphere, turing), turing, {Entry::planes, Entry::columns_out}},
       {shapes({144, 144, 144}, Kernel::exchange, hopper, PSIKERN_FLOAT64, false),
        hopper,
@@ -144,6 +148,20 @@ TEST_F(KernelCache, IsFilledBySeveralThreadsAtOnce) {
     }
   });
   EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), 2);
+}
+
+void start_often_and_exit(const gpu::Program& program) {
+  for (int turn = 0; turn < 8; ++turn) gpu::start_caching(program, 90);
+  std::exit(0);
+}
+
+TEST_F(KernelCache, CompilesOnceInTheBackgroundAndEndsBeforeTheProcess) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  setenv("PSIKERN_CACHE_DIR", "", 1);
+  setenv("PSIKERN_LOG", "1", 1);
+  EXPECT_EXIT(start_often_and_exit({"extern \"C\" __global__ void once() {}", {}, "once"}),
+              testing::ExitedWithCode(0), "^psikern: compiled once in [0-9]+ ms\n$");
+  unsetenv("PSIKERN_LOG");
 }
 
 TEST_F(KernelCache, CompilesWhereTheFolderCannotBeWrittenAndRemembers) {

@@ -14,11 +14,14 @@ using test::Support;
 // So little shared memory that small boxes are folded, and one multiprocessor, which needs no groups.
 constexpr psk::gpu::Limits cramped = {90, 1, 7168, 32768};
 
+struct Set {};
+
 struct Setting {
   test::Triple box;
   psk::gpu::Limits limits;
   psikern::precision precision = psikern::precision::float64;
   bool single_transforms = false;
+  test::Form form = test::Form::plain;
 
   // Each with complex and with real bands, the second of those in few bands at a time.
   template <class What>
@@ -32,7 +35,7 @@ struct Setting {
     scenario.sources = 3;
     scenario.adapt_grid = [&](const psikern::grid& grid) {
       auto& plan = const_cast<psikern_grid*>(grid.handle())->plan;
-      plan = make_grid_on(test::make_host_device(plan->box, limits), plan->box, plan->device, false);
+      plan = make_grid_on(test::make_host_device(plan->box, limits, form), plan->box, plan->device, false);
     };
     const psk::Index field_bytes =
         box[0] * box[1] * box[2] * (precision == psikern::precision::float32 ? 8 : 16);
@@ -46,8 +49,12 @@ struct Setting {
                                             : Support::one_sided;
         scenario.layout = plain ? test::Layout::dense : test::Layout::scattered;
         scenario.context.scratch_limit =
-            plain ? 0 : (std::is_same_v<What, kernel> ? 4 : 9) * spins * field_bytes;
-        test::check(what, scenario);
+            plain ? 0 : (std::is_same_v<What, CallForm> ? 9 : 4) * spins * field_bytes;
+        if constexpr (std::is_same_v<What, Set>) {
+          if (!scenario.gamma) test::check_set(scenario);
+        } else {
+          test::check(what, scenario);
+        }
       }
     }
   }
@@ -57,6 +64,8 @@ const Setting roomy = {{20, 12, 15}, hopper};
 const Setting folded = {{18, 20, 45}, cramped};
 const Setting mixed = {{12, 12, 48}, {90, 1, 4096, 6144}, psikern::precision::float64, true};
 const Setting single = {{7, 1, 22}, hopper, psikern::precision::float32};
+const Setting merged = {{24, 24, 30}, cramped, psikern::precision::float64, false, test::Form::merged};
+const Setting split = {{22, 21, 24}, hopper, psikern::precision::float64, false, test::Form::split};
 
 TEST(GpuPhases, Densities) {
   roomy.check({kernel::density, kernel::pair_density});
@@ -70,6 +79,15 @@ TEST(GpuPhases, Potentials) {
   folded.check({kernel::potential});
   folded.check({kernel::spinor_potential}, 2);
   mixed.check({kernel::complex_potential}, 1, Outline::off_centre);
+}
+
+TEST(GpuPhases, Sets) { roomy.check({Set{}}); }
+
+TEST(GpuPhases, MergedStages) { merged.check({kernel::potential}); }
+
+TEST(GpuPhases, SplitPlanes) {
+  split.check({CallForm::kinetic_density});
+  split.check({kernel::spinor_potential}, 2);
 }
 
 TEST(GpuPhases, Transforms) {
@@ -106,6 +124,7 @@ TEST(GpuPhases, GeneralPath) {
                     spins);
       general.check(whole_exchange, spins);
       general.check(halves, spins);
+      general.check({Set{}}, spins);
     }
   }
 }

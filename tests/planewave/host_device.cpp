@@ -2,7 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <array>
+#include <algorithm>
+#include <map>
 
 #include "planewave/gpu/entries.hpp"
 #include "planewave/gpu/program.hpp"
@@ -99,49 +100,20 @@ class HostEntry : public LoadedEntry {
   int threads_, shared_bytes_;
 };
 
-class HostDevice : public Device, BoxTransform {
+class HostTransform : public BoxTransform {
  public:
-  HostDevice(const Box& box, const psk::gpu::Limits& limits) : box_(box), limits_(limits) {}
+  HostTransform(const Box& box, int count) : box_(box), count_(count) {}
 
-  psk::gpu::Limits limits() const override { return limits_; }
-  void with_own_context(const std::function<void(const Context&)>& body) const override {
-    body(Context(1, {}));
-  }
+  Index work_bytes() const override { return Index{100} * count_; }
 
-  std::vector<std::unique_ptr<LoadedEntry>> load(const Context& /*context*/, const Shape& shape,
-                                                 const std::vector<Entry>& entries) const override {
-    std::vector<std::unique_ptr<LoadedEntry>> loaded;
-    loaded.reserve(entries.size());
-    for (const Entry entry : entries) {
-      EXPECT_LE(shape.shared_bytes(entry), limits_.shared_per_block);
-      loaded.push_back(std::make_unique<HostEntry>(shape, entry));
+  void run(const Context& /*context*/, int sign, void* /*work*/, void* boxes) const override {
+    for (Index first = 0; first < count_ * box_.points(); first += box_.points()) {
+      box_.single ? transform(sign, static_cast<psk::Complex<float>*>(boxes) + first)
+                  : transform(sign, static_cast<psk::Complex<double>*>(boxes) + first);
     }
-    return loaded;
-  }
-
-  const BoxTransform& transform_for(Context& /*context*/) const override {
-    EXPECT_EQ(limits_.shared_per_block, 0) << "the planner found no shape";
-    return *this;
-  }
-
-  void launch(const Context& /*context*/, const Step& step) const override {
-    std::visit(
-        [&](const auto& one) {
-          with_precisions(box_, [&](auto real, auto stored) {
-            for (Index i = 0; i < one.size(); ++i) one.template at<decltype(real), decltype(stored)>(i);
-          });
-        },
-        step);
   }
 
  private:
-  Index work_bytes() const override { return 100; }
-
-  void run(const Context& /*context*/, int sign, void* /*work*/, void* box) const override {
-    box_.single ? transform(sign, static_cast<psk::Complex<float>*>(box))
-                : transform(sign, static_cast<psk::Complex<double>*>(box));
-  }
-
   // The plain sums, along one axis after the other.
   template <class Number>
   void transform(int sign, Number* values) const {
@@ -162,13 +134,67 @@ class HostDevice : public Device, BoxTransform {
   }
 
   Box box_;
+  int count_;
+};
+
+class HostDevice : public Device {
+ public:
+  HostDevice(const Box& box, const psk::gpu::Limits& limits, Form form)
+      : box_(box), limits_(limits), form_(form) {}
+
+  psk::gpu::Limits limits() const override { return limits_; }
+
+  std::vector<Candidate> shapes(const Box& box, Kernel kernel, Pruning pruning) const override {
+    std::vector<Candidate> all = Device::shapes(box, kernel, pruning);
+    const auto unwanted = [&](const Candidate& candidate) {
+      const Shape& shape = candidate.shape;
+      return form_ != (shape.split() ? Form::split : shape.merged != 0 ? Form::merged : Form::plain);
+    };
+    all.erase(std::remove_if(all.begin(), all.end(), unwanted), all.end());
+    return all;
+  }
+
+  void with_own_context(const std::function<void(const Context&)>& body) const override {
+    body(Context(1, {}));
+  }
+
+  std::vector<std::unique_ptr<LoadedEntry>> load(const Context& /*context*/, const Shape& shape,
+                                                 const std::vector<Entry>& entries) const override {
+    std::vector<std::unique_ptr<LoadedEntry>> loaded;
+    loaded.reserve(entries.size());
+    for (const Entry entry : entries) {
+      EXPECT_LE(shape.shared_bytes(entry), limits_.shared_per_block);
+      loaded.push_back(std::make_unique<HostEntry>(shape, entry));
+    }
+    return loaded;
+  }
+
+  const BoxTransform& transform_for(Context& /*context*/, int boxes) const override {
+    EXPECT_EQ(limits_.shared_per_block, 0) << "the planner found no shape";
+    return transforms_.try_emplace(boxes, box_, boxes).first->second;
+  }
+
+  void launch(const Context& /*context*/, const Step& step) const override {
+    std::visit(
+        [&](const auto& one) {
+          with_precisions(box_, [&](auto real, auto stored) {
+            for (Index i = 0; i < one.size(); ++i) one.template at<decltype(real), decltype(stored)>(i);
+          });
+        },
+        step);
+  }
+
+ private:
+  Box box_;
   psk::gpu::Limits limits_;
+  Form form_;
+  mutable std::map<int, HostTransform> transforms_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> make_host_device(const Box& box, const psk::gpu::Limits& limits) {
-  return std::make_unique<HostDevice>(box, limits);
+std::unique_ptr<Device> make_host_device(const Box& box, const psk::gpu::Limits& limits, Form form) {
+  return std::make_unique<HostDevice>(box, limits, form);
 }
 
 }  // namespace test

@@ -88,4 +88,7 @@ enum class CallForm {
 // As for a kernel.
 void check(CallForm form, const Scenario& scenario);
 
+// The density and the potential on a set of the scenario's sphere, a ragged one and an empty one.
+void check_set(const Scenario& scenario);
+
 }  // namespace test

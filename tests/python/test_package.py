@@ -32,6 +32,8 @@ def test_every_operation_of_the_c_headers_is_there():
         plan, _, action = name.rpartition("_")
         if action in ("create", "destroy", "prepare"):
             assert hasattr(getattr(psikern, plan.title().replace("_", "")), action) == (action == "prepare")
+        elif name.endswith("_prepare_in_background"):
+            assert getattr(psikern, name.split("_")[0].title()).prepare_in_background.__doc__
         elif name == "sphere_create_from_offsets":
             assert psikern.Sphere.from_offsets.__doc__
         elif name not in EXTENSIONS:

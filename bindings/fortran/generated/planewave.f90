@@ -10,10 +10,11 @@ module psikern_f_planewave
   private
   public :: psikern_grid_create, psikern_grid_create_0_2, psikern_grid_destroy, psikern_sphere_create, &
       psikern_sphere_create_from_offsets, psikern_sphere_destroy, psikern_grid_prepare, &
-      psikern_sphere_prepare, psikern_good_extent, psikern_good_box, psikern_list_plane_waves, &
-      psikern_to_grid, psikern_to_sphere, psikern_to_grid_scaled, psikern_to_sphere_scaled, &
-      psikern_accumulate_density, psikern_accumulate_pair_density, psikern_accumulate_kinetic_density, &
-      psikern_apply_potential, psikern_apply_potential_scaled, psikern_apply_kinetic_potential
+      psikern_sphere_prepare, psikern_grid_prepare_in_background, psikern_sphere_prepare_in_background, &
+      psikern_good_extent, psikern_good_box, psikern_list_plane_waves, psikern_to_grid, psikern_to_sphere, &
+      psikern_to_grid_scaled, psikern_to_sphere_scaled, psikern_accumulate_density, &
+      psikern_accumulate_pair_density, psikern_accumulate_kinetic_density, psikern_apply_potential, &
+      psikern_apply_potential_scaled, psikern_apply_kinetic_potential
 
   type, bind(c) :: grid_options
     integer(c_int32_t) :: size
@@ -245,6 +246,50 @@ contains
     c_path = 0
     if (it%ready()) it%status = c_sphere_prepare(sphere%handle, c_kernel, c_path)
     if (present(path)) path = int(c_path)
+    call it%finish(stat, errmsg)
+  end subroutine
+
+  subroutine psikern_grid_prepare_in_background(grid, kernel, stat, errmsg)
+    type(psikern_grid), intent(in) :: grid
+    integer, intent(in) :: kernel
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    interface
+      integer(c_int32_t) function c_grid_prepare_in_background(grid, kernel) &
+          bind(c, name="psikern_grid_prepare_in_background")
+        import
+        type(c_ptr), value :: grid
+        integer(c_int32_t), value :: kernel
+      end function
+    end interface
+    type(c_call), target :: it
+    integer(c_int32_t) :: c_kernel
+
+    call it%start("psikern_grid_prepare_in_background")
+    c_kernel = kernel
+    if (it%ready()) it%status = c_grid_prepare_in_background(grid%handle, c_kernel)
+    call it%finish(stat, errmsg)
+  end subroutine
+
+  subroutine psikern_sphere_prepare_in_background(sphere, kernel, stat, errmsg)
+    type(psikern_sphere), intent(in) :: sphere
+    integer, intent(in) :: kernel
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    interface
+      integer(c_int32_t) function c_sphere_prepare_in_background(sphere, kernel) &
+          bind(c, name="psikern_sphere_prepare_in_background")
+        import
+        type(c_ptr), value :: sphere
+        integer(c_int32_t), value :: kernel
+      end function
+    end interface
+    type(c_call), target :: it
+    integer(c_int32_t) :: c_kernel
+
+    call it%start("psikern_sphere_prepare_in_background")
+    c_kernel = kernel
+    if (it%ready()) it%status = c_sphere_prepare_in_background(sphere%handle, c_kernel)
     call it%finish(stat, errmsg)
   end subroutine
 

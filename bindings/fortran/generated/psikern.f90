@@ -26,6 +26,7 @@ module psikern
       psikern_apply_potential => psikern_apply_potential_scaled, &
       psikern_apply_potential_scaled => psikern_apply_potential_scaled
   use psikern_f_reduce
+  use psikern_f_sphere_set
   use psikern_f_symmetry
   implicit none
   public

@@ -19,6 +19,9 @@ class Arguments {
   void take(int64_t& value) { value = call_.integer(*object_++, parameter_++->name); }
   void take(int32_t& value) { value = static_cast<int32_t>(call_.integer(*object_++, parameter_++->name)); }
   void take(const psikern_sphere*& value) { value = static_cast<const psikern_sphere*>(plan("Sphere")); }
+  void take(const psikern_sphere_set*& value) {
+    value = static_cast<const psikern_sphere_set*>(plan("SphereSet"));
+  }
   void take(const psikern_symmetry*& value) {
     value = static_cast<const psikern_symmetry*>(plan("Symmetry"));
   }

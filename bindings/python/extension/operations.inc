@@ -21,6 +21,11 @@ void add_operations() {
        {"out_sphere", Parameter::optional}, {"out", Parameter::written}});
   add("apply_kinetic_potential", "apply_kinetic_potential", psikern_apply_kinetic_potential,
       {"sphere", "alpha", "v", "wavevectors", "psi", "beta", {"out", Parameter::written}});
+  add("accumulate_density_on_set", "accumulate_density_on_set", psikern_accumulate_density_on_set,
+      {"sphere_set", "psi", "weights", {"rho", Parameter::written}});
+  add("apply_potential_on_set", "apply_potential_on_set", psikern_apply_potential_on_set,
+      {"sphere_set", "alpha", "v", {"kinetic", Parameter::optional}, "psi", "beta",
+       {"out", Parameter::written}});
   add("apply_exchange", "apply_exchange", psikern_apply_exchange,
       {"sphere", "psi", {"source_sphere", Parameter::optional}, "phi", "weights", "kernel", "alpha", "beta",
        {"out", Parameter::written}});

@@ -89,6 +89,24 @@ nb::object create_sphere_from_offsets(nb::handle grid, nb::handle offsets, nb::h
   return to_capsule(make_plan(call, psikern_sphere_destroy, create), "Sphere");
 }
 
+nb::object create_sphere_set(nb::handle grid, nb::handle miller, nb::handle counts) {
+  Call call("SphereSet");
+  const auto* box = static_cast<const psikern_grid*>(call.plan(grid, "grid", "Grid")->handle.get());
+  const psikern_array indices = table(miller), rows = table(counts);
+  const auto create = [&](auto, auto set) { return psikern_sphere_set_create(box, &indices, &rows, set); };
+  return to_capsule(make_plan(call, psikern_sphere_set_destroy, create), "SphereSet");
+}
+
+void prepare_in_background(nb::handle plan, bool is_sphere, int32_t kernel) {
+  Call call("prepare_in_background");
+  const void* handle = call.plan(plan, "self", is_sphere ? "Sphere" : "Grid")->handle.get();
+  call.run([&](psikern_context*) {
+    return is_sphere
+               ? psikern_sphere_prepare_in_background(static_cast<const psikern_sphere*>(handle), kernel)
+               : psikern_grid_prepare_in_background(static_cast<const psikern_grid*>(handle), kernel);
+  });
+}
+
 int32_t prepare(nb::handle plan, bool is_sphere, int32_t kernel) {
   Call call("prepare");
   const void* handle = call.plan(plan, "self", is_sphere ? "Sphere" : "Grid")->handle.get();
@@ -321,7 +339,9 @@ void bind_plans(nb::module_& module) {
   module.def("create_grid", create_grid);
   module.def("create_sphere", create_sphere, any, any, any);
   module.def("create_sphere_from_offsets", create_sphere_from_offsets, any, any, any, any);
+  module.def("create_sphere_set", create_sphere_set, any, any, any);
   module.def("prepare", prepare);
+  module.def("prepare_in_background", prepare_in_background);
   module.def("good_extent", good_extent, any);
   module.def("good_box", good_box, any, any, any);
   module.def("list_plane_waves", list_plane_waves, any, any, any, any, any, any);

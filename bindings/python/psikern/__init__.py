@@ -126,6 +126,11 @@ from psikern._runtime import (
     set_num_threads,
     set_scratch_limit,
 )
+from psikern._sphere_set import (
+    SphereSet,
+    accumulate_density_on_set,
+    apply_potential_on_set,
+)
 from psikern._symmetry import (
     Symmetry,
     symmetrize,
@@ -147,11 +152,13 @@ __all__ = [
     "IndexMap",
     "Permutation",
     "Sphere",
+    "SphereSet",
     "Symmetry",
     "UnavailableError",
     "accumulate_augmentation",
     "accumulate_density",
     "accumulate_density_matrices",
+    "accumulate_density_on_set",
     "accumulate_exchange",
     "accumulate_grid_density",
     "accumulate_grid_off_diagonal",
@@ -168,6 +175,7 @@ __all__ = [
     "apply_overlap",
     "apply_pair_potentials",
     "apply_potential",
+    "apply_potential_on_set",
     "apply_symmetric_exchange",
     "axpby",
     "axpy",

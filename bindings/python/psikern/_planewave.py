@@ -46,6 +46,11 @@ def _prepare(plan: object, kernel: Kernel) -> Path:
     return path
 
 
+def _prepare_in_background(plan: object, kernel: Kernel) -> None:
+    number = choice("prepare_in_background", "kernel", kernel, get_args(Kernel))
+    _core.prepare_in_background(plan, isinstance(plan, Sphere), number)
+
+
 def _triple(name: str, values: Iterable[int]) -> tuple[int, ...]:
     values = as_tuple("Grid", name, values)
     if len(values) != 3:
@@ -147,6 +152,10 @@ class Grid:
         """Compiles or loads a kernel now, for the spheres within the bound, and says which path they take."""
         return _prepare(self, kernel)
 
+    def prepare_in_background(self, kernel: Kernel) -> None:
+        """Starts to compile it on other threads, and returns at once."""
+        _prepare_in_background(self, kernel)
+
     def _new_fields(self, like: Array, axes: tuple[int, ...], retype: Retype | None) -> Any:
         new = new_reversed_field if self._first_axis_fastest else new_array
         return new(like, (*axes, *self._shape), retype)
@@ -229,6 +238,10 @@ class Sphere:
     def prepare(self, kernel: Kernel) -> Path:
         """Compiles or loads a kernel now, instead of at its first use, and says which path it takes."""
         return _prepare(self, kernel)
+
+    def prepare_in_background(self, kernel: Kernel) -> None:
+        """Starts to compile it on other threads, and returns at once."""
+        _prepare_in_background(self, kernel)
 
     def _new_bands(self, like: Array, axes: tuple[int, ...]) -> Any:
         return new_array(like, (*axes, self._npw), "complex64" if self._grid._single else "complex128")

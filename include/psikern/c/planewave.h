@@ -98,6 +98,11 @@ PSIKERN_API psikern_status psikern_grid_prepare(const psikern_grid* grid, int32_
 PSIKERN_API psikern_status psikern_sphere_prepare(const psikern_sphere* sphere, int32_t kernel,
                                                   int32_t* path);
 
+/* The same without waiting: other threads compile while the caller goes on, and a call that needs the kernel
+ * waits for them. So does the calling thread when it ends. On the CPU there is nothing to do. */
+PSIKERN_API psikern_status psikern_grid_prepare_in_background(const psikern_grid* grid, int32_t kernel);
+PSIKERN_API psikern_status psikern_sphere_prepare_in_background(const psikern_sphere* sphere, int32_t kernel);
+
 /* ---- Boxes and plane waves from a cell ----
  * `cell` holds the lattice vectors a1, a2, a3 one after the other, in Bohr. `cutoff` is that of the bands,
  * in Hartree. */

@@ -25,6 +25,14 @@ class CpuGrid : public Grid {
     return std::make_unique<CpuSphere>(box, sites, geometry_.stages[y_axis], geometry_.stages[x_axis]);
   }
 
+  std::vector<std::unique_ptr<const Sphere>> make_spheres(std::vector<Sites> lists,
+                                                          int /*count*/) const override {
+    std::vector<std::unique_ptr<const Sphere>> spheres;
+    spheres.reserve(lists.size());
+    for (Sites& sites : lists) spheres.push_back(make_sphere(std::move(sites)));
+    return spheres;
+  }
+
   // The tables follow each sphere's own outline, so the bound plays no part.
   int prepare_kernel(Kernel /*kernel*/, const Sphere* /*sphere*/) const override {
     return box.smooth() ? PSIKERN_PATH_PRUNED : PSIKERN_PATH_GENERAL;

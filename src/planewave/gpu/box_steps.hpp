@@ -15,6 +15,11 @@ struct Boxes {
   Batch batch;
 
   PSK_FN Index slabs() const { return batch.count * units.directions; }
+  PSK_FN Index member_of(Index unit) const { return units.member_of(batch.first + unit); }
+  // `points` is (member, entry).
+  PSK_FN int point(const int* points, Index entries, Index unit, int entry) const {
+    return points[(units.first_member + member_of(unit)) * entries + entry];
+  }
   template <class Real>
   PSK_FN Complex<Real>* box(Index slab) const {
     return static_cast<Complex<Real>*>(data) + slab * extents.points();
@@ -34,9 +39,10 @@ struct Scatter {
     const Index unit = i / entries;
     const auto entry = static_cast<int>(i - unit * entries);
     const UnitReader<Stored> read(in.psi, boxes.units, boxes.batch.first + unit);
-    if (points[entry] < 0 || read.skipped()) return;
+    const int point = boxes.point(points, entries, unit, entry);
+    if (point < 0 || read.skipped()) return;
     for (int direction = 0; direction < boxes.units.directions; ++direction) {
-      boxes.box<Real>(unit * boxes.units.directions + direction)[points[entry]] = convert<Complex<Real>>(
+      boxes.box<Real>(unit * boxes.units.directions + direction)[point] = convert<Complex<Real>>(
           in.scaled() ? in.factor<Stored>(entry, direction) * read(entry) : read(entry));
     }
   }
@@ -54,12 +60,15 @@ struct Gather {
     const Index unit = i / sink.out.count;
     const auto entry = static_cast<int>(i - unit * sink.out.count);
     const int directions = boxes.units.directions;
+    const int point = boxes.point(points, sink.out.count, unit, entry);
+    const Index member = boxes.member_of(unit);
     const auto transform = [&](int direction) {
-      return boxes.box<Real>(unit * directions + direction)[points[entry]];
+      return boxes.box<Real>(unit * directions + direction)[point];
     };
-    if (points[entry] < 0) return;
-    if (sink.scaled()) return sink.put<Stored, true>(boxes.batch.first + unit, entry, directions, transform);
-    sink.put<Stored, false>(boxes.batch.first + unit, entry, 1, transform);
+    if (point < 0) return;
+    if (sink.scaled())
+      return sink.put<Stored, true>(boxes.batch.first + unit, entry, directions, transform, member);
+    sink.put<Stored, false>(boxes.batch.first + unit, entry, 1, transform, member);
   }
 };
 

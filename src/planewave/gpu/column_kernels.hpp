@@ -19,6 +19,7 @@ class ColumnTile {
         tile_(Side == outward && folds > 2 ? arguments.strips[block % arguments.tiles]
                                            : block % arguments.tiles),
         index_(block / arguments.tiles),
+        member_(arguments.units.member_of(arguments.first_unit + index_)),
         shared_(static_cast<Packed<Real>*>(shared)),
         twiddles_(static_cast<const Packed<Real>*>(arguments.twiddles)) {}
 
@@ -102,7 +103,8 @@ class ColumnTile {
   }
 
   PSK_FN int entry(unsigned position, unsigned column) const {
-    return (arguments_.entries + Index{tile_} * (width * columns))[position * columns + column];
+    const Index tile = (arguments_.units.first_member + member_) * arguments_.tiles + tile_;
+    return (arguments_.entries + tile * (width * columns))[position * columns + column];
   }
   PSK_FN ColumnPlace place(unsigned column) const { return arguments_.places[tile_ * columns + column]; }
 
@@ -175,7 +177,7 @@ class ColumnTile {
     } else if (sink.reads()) {
       PSK_UNROLL
       for (int j = 0; j < outputs; ++j) {
-        if (wave[j] >= 0) result[j] += sink.addend<Stored, Scaled>(band, wave[j]);
+        if (wave[j] >= 0) result[j] += sink.addend<Stored, Scaled>(band, wave[j], member_);
       }
     }
     PSK_UNROLL
@@ -187,6 +189,7 @@ class ColumnTile {
   const ColumnArguments& arguments_;
   unsigned tile_;
   unsigned index_;  // of the slab going in, and of the unit coming out
+  Index member_;    // a set's units have one direction
   Packed<Real>* shared_;
   const Packed<Real>* twiddles_;
 };

@@ -31,14 +31,16 @@ class CompiledEntry : public LoadedEntry {
 // cuFFT's plans cannot be shared between threads, and a context has one thread at a time. So each context
 // leases a plan, which passes to another once it has ended.
 struct Lease : BoxTransform {
-  Lease(const gpu::Queue& queue, const Box& box) : fft(queue, box.extent, box.single) {}
+  Lease(const gpu::Queue& queue, const Box& box, int count)
+      : fft(queue, box.extent, count, box.single), boxes(count) {}
 
   Index work_bytes() const override { return fft.work_bytes(); }
-  void run(const Context& context, int sign, void* work, void* box) const override {
-    fft.run(context.queue(), sign, work, box);
+  void run(const Context& context, int sign, void* work, void* first) const override {
+    fft.run(context.queue(), sign, work, first);
   }
 
   gpu::Fft fft;
+  int boxes;
   std::weak_ptr<const void> holder;
 };
 
@@ -79,15 +81,20 @@ class CudaDevice : public Device {
     return loaded;
   }
 
-  const BoxTransform& transform_for(Context& context) const override {
+  void start_loading(const Shape& shape, Entry entry) const override {
+    gpu::start_caching(program_of(shape, entry, kernel_headers()), limits_.compute_capability);
+  }
+
+  const BoxTransform& transform_for(Context& context, int boxes) const override {
     const std::shared_ptr<const void>& token = context.state<Holder>().token;
     const std::lock_guard<std::mutex> lock(mutex_);
     Lease* vacant = nullptr;
     for (Lease& lease : leases_) {
+      if (lease.boxes != boxes) continue;
       if (lease.holder.expired()) vacant = &lease;
       if (lease.holder.lock() == token) return lease;
     }
-    Lease& taken = vacant != nullptr ? *vacant : leases_.emplace_back(context.queue(), box_);
+    Lease& taken = vacant != nullptr ? *vacant : leases_.emplace_back(context.queue(), box_, boxes);
     taken.holder = token;
     return taken;
   }
@@ -106,9 +113,12 @@ class CudaDevice : public Device {
 
 }  // namespace
 
+std::unique_ptr<Device> make_cuda_device(const Box& box, const gpu::Queue& queue) {
+  return std::make_unique<CudaDevice>(box, queue);
+}
+
 std::shared_ptr<Grid> make_gpu_grid(const Box& box, const Context& context, bool never_compile) {
-  return make_grid_on(std::make_unique<CudaDevice>(box, context.queue()), box, context.device(),
-                      never_compile);
+  return make_grid_on(make_cuda_device(box, context.queue()), box, context.device(), never_compile);
 }
 
 }  // namespace psk::planewave

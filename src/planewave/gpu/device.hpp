@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "planewave/gpu/planner.hpp"
 #include "planewave/gpu/steps.hpp"
 
 namespace psk::planewave {
@@ -16,12 +17,12 @@ class LoadedEntry {
   virtual void launch(const Context& context, Index blocks, const void* arguments) const = 0;
 };
 
-// Of a whole box, in place, with no factor.
+// Of a fixed number of whole boxes, in place, with no factor.
 class BoxTransform {
  public:
   virtual ~BoxTransform() = default;
   virtual Index work_bytes() const = 0;
-  virtual void run(const Context& context, int sign, void* work, void* box) const = 0;
+  virtual void run(const Context& context, int sign, void* work, void* boxes) const = 0;
 };
 
 // It serves one grid.
@@ -30,14 +31,22 @@ class Device {
   virtual ~Device() = default;
 
   virtual gpu::Limits limits() const = 0;
+  // Best first. A sweep of the shapes has its own.
+  virtual std::vector<Candidate> shapes(const Box& box, Kernel kernel, Pruning pruning) const {
+    return candidate_shapes(box, kernel, pruning, limits());
+  }
   // body(a context), for uploads that no caller's context asked for.
   virtual void with_own_context(const std::function<void(const Context&)>& body) const = 0;
   // In the order of `entries`; null for one that cannot be had.
   virtual std::vector<std::unique_ptr<LoadedEntry>> load(const Context& context, const Shape& shape,
                                                          const std::vector<Entry>& entries) const = 0;
-  virtual const BoxTransform& transform_for(Context& context) const = 0;
+  // Begins what takes long in that, and returns.
+  virtual void start_loading(const Shape& /*shape*/, Entry /*entry*/) const {}
+  virtual const BoxTransform& transform_for(Context& context, int boxes) const = 0;
   virtual void launch(const Context& context, const Step& step) const = 0;
 };
+
+std::unique_ptr<Device> make_cuda_device(const Box& box, const gpu::Queue& queue);
 
 std::shared_ptr<Grid> make_grid_on(std::unique_ptr<Device> device, const Box& box, psikern_device place,
                                    bool never_compile);

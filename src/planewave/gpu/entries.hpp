@@ -2,6 +2,7 @@
 #pragma once
 
 #include "planewave/gpu/column_kernels.hpp"
+#include "planewave/gpu/line_kernel.hpp"
 #include "planewave/gpu/pair_kernel.hpp"
 #include "planewave/gpu/plane_kernel.hpp"
 #include "planewave/gpu/turn_kernel.hpp"
@@ -10,7 +11,7 @@ namespace psk::planewave {
 
 template <Entry E>
 using ArgumentsOf =
-    typename Choice<is_columns(E), ColumnArguments,
+    typename Choice<(E < Entry::planes), typename Choice<is_columns(E), ColumnArguments, LineArguments>::Type,
                     typename Choice<E == Entry::turn, TurnArguments, PlaneArguments>::Type>::Type;
 
 template <class Config, Entry E, class Block>
@@ -19,6 +20,8 @@ PSK_FN void run_block(Block& block, const ArgumentsOf<E>& arguments, unsigned in
     ColumnTile<Config, inward, E == Entry::scaled_columns_in>(arguments, index, shared).run(block);
   } else if constexpr (E == Entry::columns_out || E == Entry::scaled_columns_out) {
     ColumnTile<Config, outward, E == Entry::scaled_columns_out>(arguments, index, shared).run(block);
+  } else if constexpr (is_lines(E)) {
+    LineTile<Config, E == Entry::lines_in ? inward : outward>(arguments, index, shared).run(block);
   } else if constexpr (E == Entry::planes) {
     Plane<Config>(arguments, index, shared).run(block);
   } else if constexpr (E == Entry::pairs_out) {

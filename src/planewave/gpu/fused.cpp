@@ -1,5 +1,7 @@
 #include "planewave/gpu/fused.hpp"
 
+#include <algorithm>
+
 namespace psk::planewave {
 namespace {
 
@@ -27,6 +29,15 @@ Entry entry_of(const Job& job, Pass pass) {
   __builtin_unreachable();
 }
 
+// The sheets of fewer planes leave memory for more bands, which share each visit to the field.
+int planes_in_launch(const Box& box, const Shape& shape, const Job& job) {
+  constexpr Index enough_points = 1 << 24;  // of a batch, to make a launch's ends count for little
+  const Index points = box.points() * smaller<Index>(job.units.count(), 16);
+  const int planes = box.extent[z_axis];
+  return shape.split() ? static_cast<int>(ceil_div(planes, std::clamp<Index>(points / enough_points, 1, 8)))
+                       : planes;
+}
+
 }  // namespace
 
 std::pair<TurnTable, Index> turn_table(const Shape& shape, const void* memory) {
@@ -48,26 +59,39 @@ EntrySet entries_of(const Job& job) {
   return entries;
 }
 
+EntrySet line_entries(const Shape& shape) {
+  const KernelTraits traits = traits_of(shape.kernel);
+  if (!shape.split()) return 0;
+  return (traits.from_sphere ? only(Entry::lines_in) : 0) | (traits.to_sphere ? only(Entry::lines_out) : 0);
+}
+
 FusedPath::FusedPath(Context& user, const Device& runner, const Box& geometry, const Job& work,
                      const Variant& variant, Pruning pruning)
     : DevicePath(user, runner, geometry, work),
       variant_(variant),
       shape_(variant.shape),
       pruning_(pruning),
-      resident_(Index{device.limits().multiprocessors} * shape_.planes.blocks) {
+      resident_(Index{device.limits().multiprocessors} * shape_.planes.blocks),
+      range_(planes_in_launch(box, shape_, job)) {
   for (int f = 0; f < traits.functions && job.passes.has(Pass::columns_in); ++f)
     in_[f] = &on_gpu(job.in_sphere[f]).tables(context, pruning.in);
   if (job.passes.has(Pass::columns_out)) out_ = &on_gpu(job.out_sphere).tables(context, pruning.out);
 }
 
 const char* FusedPath::name() const {
-  if (pruning_.in == pruning_.out) return pruning_.in ? "pruned" : "unpruned";
-  return pruning_.in ? "pruned in, unpruned out" : "unpruned in, pruned out";
+  const bool in = pruning_.in == box.bound;
+  if (in == (pruning_.out == box.bound)) return in ? "pruned" : "unpruned";
+  return in ? "pruned in, unpruned out" : "unpruned in, pruned out";
 }
 
 Index FusedPath::slab_bytes(Side side, int /*function*/) const {
   return Index{2} * shape_.real_bytes * box.extent[z_axis] *
          (side == Side::in ? shape_.in_slab() : shape_.out_slab());
+}
+
+Index FusedPath::sheet_bytes() const {
+  return Index{traits.functions} * job.units.directions *
+         round_up(2 * shape_.real_bytes * plane_blocks() * shape_.sheet_elements(), memory_alignment);
 }
 
 double FusedPath::rounds(Index blocks) const { return static_cast<double>(ceil_div(blocks, resident_)); }
@@ -85,7 +109,7 @@ Batching FusedPath::choose_batching(Index unit_bytes, Index budget) {
   Batching chosen = {1};
   double best = 0;
   for (int groups = 1; groups <= smaller<Index>(units * directions, max_groups); ++groups) {
-    const Index fitting = (budget - (groups - 1) * group_bytes) / unit_bytes;
+    const Index fitting = (budget - (groups - 1) * group_bytes) / (unit_bytes + sheet_bytes());
     if (fitting * directions < groups) break;
     const Index batch = even_batch(units, smaller(fitting, longest * groups));
     const double cost = static_cast<double>(ceil_div(units, batch)) * rounds(plane_blocks() * groups) *
@@ -93,7 +117,7 @@ Batching FusedPath::choose_batching(Index unit_bytes, Index budget) {
     if (groups > 1 && cost >= best) continue;
     best = cost;
     groups_ = groups;
-    chosen = {batch, 1, 0, (groups - 1) * group_bytes};
+    chosen = {batch, 1, batch * sheet_bytes(), (groups - 1) * group_bytes};
   }
   return chosen;
 }
@@ -119,16 +143,8 @@ Field FusedPath::partial_sums(char* shared) const {
 
 ColumnArguments FusedPath::column_arguments(const ColumnWork& work, const WindowTables& tables,
                                             int side) const {
-  return {work.units,
-          work.batch.first,
-          tables.tiles,
-          tables.places.data(),
-          tables.strips.data(),
-          tables.entries.data(),
-          variant_.twiddles(side),
-          work.slabs,
-          work.in,
-          work.out};
+  return {work.units,     work.batch.first,        tables.tiles, tables.places, tables.strips,
+          tables.entries, variant_.twiddles(side), work.slabs,   work.in,       work.out};
 }
 
 PlaneArguments FusedPath::plane_arguments(const Team& team, int groups) const {
@@ -141,9 +157,9 @@ PlaneArguments FusedPath::plane_arguments(const Team& team, int groups) const {
   for (int f = 0; f < traits.functions; ++f) {
     arguments.in[f] = team.in[f];
     arguments.out[f] = team.out[f];
-    if (in_[f] != nullptr) arguments.in_intervals[f] = in_[f]->intervals.data();
+    if (in_[f] != nullptr) arguments.in_intervals[f] = in_[f]->intervals;
   }
-  if (out_ != nullptr) arguments.out_intervals = out_->intervals.data();
+  if (out_ != nullptr) arguments.out_intervals = out_->intervals;
   if (job.coulomb != nullptr)
     arguments.in_intervals[0] = arguments.out_intervals = turn_table(shape_, job.coulomb).first.intervals;
   arguments.field = job.field;
@@ -161,7 +177,33 @@ void FusedPath::columns_in(const Team& /*team*/, const ColumnWork& work) const {
 
 void FusedPath::planes(const Team& team) const {
   const PlaneArguments arguments = plane_arguments(team, groups_);
+  if (shape_.split()) return split_planes(team, arguments);
   variant_.launch(context, Entry::planes, plane_blocks() * groups_, &arguments);
+}
+
+void FusedPath::split_planes(const Team& team, PlaneArguments arguments) const {
+  const auto run_lines = [&](int side) {
+    for (int f = 0; f < traits.functions; ++f) {
+      const LineArguments lines = {job.units,
+                                   team.batch.first,
+                                   arguments.planes,
+                                   variant_.twiddles(side),
+                                   side == inward ? arguments.in_intervals[f] : arguments.out_intervals,
+                                   side == inward ? team.in[f] : team.out[f],
+                                   arguments.in[f]};
+      variant_.launch(context, side == inward ? Entry::lines_in : Entry::lines_out,
+                      Index{arguments.count} * lines.planes.count * shape_.line_tiles(side), &lines);
+    }
+  };
+  for (int f = 0; f < traits.functions; ++f)
+    arguments.in[f] = team.own + f * team.batch.count * sheet_bytes() / traits.functions;
+  for (int first = 0; first < box.extent[z_axis]; first += range_) {
+    arguments.planes = {first, smaller(range_, box.extent[z_axis] - first)};
+    if (traits.from_sphere) run_lines(inward);
+    variant_.launch(context, Entry::planes, Index{arguments.planes.count} * shape_.parts() * groups_,
+                    &arguments);
+    if (traits.to_sphere) run_lines(outward);
+  }
 }
 
 void FusedPath::columns_out(const Team& /*team*/, const ColumnWork& work) const {
@@ -180,14 +222,16 @@ void FusedPath::turn(const Team& team) const {
   const TurnTable table = turn_table(shape_, job.coulomb).first;
   const Index slabs = team.batch.count * job.slabs_per_unit();
   const Index together = even_batch(slabs, 8);
-  const TurnArguments arguments = {job.pairs,
-                                   team.batch.first,
-                                   static_cast<unsigned>(slabs),
-                                   static_cast<unsigned>(together),
-                                   variant_.twiddles(outward),
-                                   team.out[0],
-                                   table.live,
-                                   table.values};
+  const TurnArguments arguments = {
+      job.pairs,
+      team.batch.first,
+      static_cast<unsigned>(slabs),
+      static_cast<unsigned>(together),
+      static_cast<unsigned>(device.limits().multiprocessors * shape_.turn.blocks / 2),
+      variant_.twiddles(outward),
+      team.out[0],
+      table.live,
+      table.values};
   variant_.launch(context, Entry::turn, round_up(slabs, together) * shape_.turn_tiles(), &arguments);
 }
 

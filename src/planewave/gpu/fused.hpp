@@ -11,6 +11,8 @@ namespace psk::planewave {
 std::pair<TurnTable, Index> turn_table(const Shape& shape, const void* memory);
 
 EntrySet entries_of(const Job& job);
+// Those that the planes of this shape need besides.
+EntrySet line_entries(const Shape& shape);
 
 class FusedPath final : public DevicePath {
  public:
@@ -20,7 +22,7 @@ class FusedPath final : public DevicePath {
   const char* name() const override;
   Index slab_bytes(Side side, int function) const override;
   bool in_place() const override { return false; }
-  Needs needs(Index unit_bytes) const override { return {unit_bytes, 0, 0, max_batch}; }
+  Needs needs(Index unit_bytes) const override { return {unit_bytes + sheet_bytes(), 0, 0, max_batch}; }
   Batching choose_batching(Index unit_bytes, Index budget) override;
 
   void columns_in(const Team& team, const ColumnWork& work) const override;
@@ -32,7 +34,10 @@ class FusedPath final : public DevicePath {
   void end(char* shared) const override;
 
  private:
-  Index plane_blocks() const { return Index{box.extent[z_axis]} * shape_.folds(); }
+  Index plane_blocks() const { return Index{range_} * shape_.parts(); }
+  // Of one unit.
+  Index sheet_bytes() const;
+  void split_planes(const Team& team, PlaneArguments arguments) const;
   double rounds(Index blocks) const;
   int source_groups(Index targets, double cost_of_several) const;
   Field partial_sums(char* shared) const;
@@ -43,6 +48,7 @@ class FusedPath final : public DevicePath {
   const Shape& shape_;
   Pruning pruning_;
   Index resident_;  // plane blocks
+  int range_;       // planes in a launch
   const WindowTables* in_[2] = {};
   const WindowTables* out_ = nullptr;
   int groups_ = 1;

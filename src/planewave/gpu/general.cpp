@@ -1,33 +1,49 @@
 #include "planewave/gpu/general.hpp"
 
 namespace psk::planewave {
-namespace {
-
-constexpr Index most_units = 16;  // enough to make the field's traffic small beside the boxes'
-
-}  // namespace
 
 GeneralPath::GeneralPath(Context& user, const Device& runner, const Box& geometry, const Job& work)
-    : DevicePath(user, runner, geometry, work),
-      fft_(device.transform_for(context)),
-      box_bytes_(2 * box.points() * box.real_bytes()),
-      work_bytes_(round_up(fft_.work_bytes(), memory_alignment)) {
+    : DevicePath(user, runner, geometry, work), box_bytes_(2 * box.points() * box.real_bytes()) {
+  // All at once, so that a call with more bands than an earlier one can be captured in a graph.
+  constexpr Index enough_bytes = Index{32} << 20;  // for one transform to fill the device
+  do {
+    ffts_[plans_] = &device.transform_for(context, static_cast<int>(boxes_of(plans_)));
+  } while (++plans_ < most_plans && boxes_of(plans_ - 1) * box_bytes_ < enough_bytes);
   for (int f = 0; f < traits.functions && job.passes.has(Pass::columns_in); ++f)
     in_points_[f] = on_gpu(job.in_sphere[f]).points(context).data();
   if (job.passes.has(Pass::columns_out)) out_points_ = on_gpu(job.out_sphere).points(context).data();
 }
 
+Index GeneralPath::work_bytes(int plans) const {
+  Index bytes = 0;
+  for (int plan = 0; plan < plans; ++plan) bytes = larger(bytes, ffts_[plan]->work_bytes());
+  return round_up(bytes, memory_alignment);
+}
+
+// Enough to make the field's traffic small beside the boxes', and to use the largest plan.
+Index GeneralPath::most_units() const {
+  return larger<Index>(16, boxes_of(plans_ - 1) / job.slabs_per_unit());
+}
+
 Needs GeneralPath::needs(Index unit_bytes) const {
-  return {unit_bytes, work_bytes_, work_bytes_, most_units};
+  return {unit_bytes, work_bytes(1), work_bytes(plans_), most_units()};
 }
 
 Batching GeneralPath::choose_batching(Index unit_bytes, Index budget) {
-  return {even_batch(job.units.count(), smaller((budget - work_bytes_) / unit_bytes, most_units)), 1,
-          work_bytes_};
+  const auto units_of = [&](int plan) { return ceil_div(boxes_of(plan), job.slabs_per_unit()); };
+  while (plans_ > 1 && (boxes_of(plans_ - 1) > job.units.count() * job.slabs_per_unit() ||
+                        work_bytes(plans_) + units_of(plans_ - 1) * unit_bytes > budget))
+    --plans_;
+  const Index step = units_of(plans_ - 1);
+  const Index fitting = smaller((budget - work_bytes(plans_)) / unit_bytes, larger(most_units(), step));
+  return {smaller(job.units.count(), fitting / step * step), 1, work_bytes(plans_)};
 }
 
 void GeneralPath::transform(const Team& team, int sign, char* boxes, Index count) const {
-  for (Index i = 0; i < count; ++i) fft_.run(context, sign, team.own, boxes + i * box_bytes_);
+  for (int plan = plans_ - 1; plan >= 0; --plan) {
+    for (; count >= boxes_of(plan); count -= boxes_of(plan), boxes += boxes_of(plan) * box_bytes_)
+      ffts_[plan]->run(context, sign, team.own, boxes);
+  }
 }
 
 void GeneralPath::columns_in(const Team& team, const ColumnWork& work) const {

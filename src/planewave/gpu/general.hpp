@@ -25,8 +25,17 @@ class GeneralPath final : public DevicePath {
  private:
   void transform(const Team& team, int sign, char* boxes, Index count) const;
 
-  const BoxTransform& fft_;
-  Index box_bytes_, work_bytes_;
+  // Plan i takes plan_step^i boxes.
+  static constexpr int plan_step = 4;
+  static constexpr int most_plans = 4;
+  static constexpr Index boxes_of(int plan) { return plan == 0 ? 1 : plan_step * boxes_of(plan - 1); }
+  // What the first `plans` need.
+  Index work_bytes(int plans) const;
+  Index most_units() const;
+
+  const BoxTransform* ffts_[most_plans] = {};
+  int plans_ = 0;
+  Index box_bytes_;
   const int* in_points_[2] = {};
   const int* out_points_ = nullptr;
 };

@@ -16,7 +16,10 @@ class PlaneField {
  private:
   static constexpr int components = traits_of(Config::shape().kernel).components;
   static constexpr int threads = Config::shape().planes.threads;
-  static constexpr int rows = Config::shape().line[inward][along_y].length;
+  static constexpr int rows = Config::shape().rows();
+  static constexpr bool split = Config::shape().split();
+  static constexpr bool merged = Config::shape().merged != 0;
+  static constexpr int height = Config::shape().line[inward][along_y].extent();
   static constexpr int folds = Config::shape().line[inward][along_y].folds;
   static constexpr int length = Config::shape().line[inward][along_x].length;
   static constexpr int pitch = Config::shape().pitch;
@@ -28,8 +31,11 @@ class PlaneField {
     Number at[rounds][Fly::radix][components];
   };
 
-  PSK_FN PlaneField(void* shared, int z, int fold)
-      : shared_(static_cast<Real*>(shared)), z_(z), fold_(fold) {}
+  PSK_FN PlaneField(void* shared, int z, int part)
+      : shared_(static_cast<Real*>(shared)), z_(z), part_(part) {}
+
+  // The last sheet may be short.
+  PSK_FN bool has_row(unsigned row) const { return height % rows == 0 || part_ * rows + row < height; }
 
   // body(round, row, butterfly of that row), unrolled so that Values stays in registers.
   template <class Body>
@@ -45,7 +51,7 @@ class PlaneField {
   // In a layer, the point of leg 0 of a butterfly, and the distance to the next leg's.
   PSK_FN Index layer_point(unsigned row, unsigned index) const {
     constexpr Index fold_layer = Config::shape().fold_layer();
-    return (z_ * folds + fold_) * fold_layer + (index * rows + row);
+    return (z_ * folds + part_) * fold_layer + (index * rows + row);
   }
   static constexpr int leg_step = rows * Fly::count;
 
@@ -105,12 +111,25 @@ class PlaneField {
     });
   }
 
+  // Less the fold.
+  PSK_FN unsigned y_of(unsigned row) const {
+    if constexpr (split) {
+      constexpr unsigned radix = Config::shape().line[inward][along_y].last_radix();
+      constexpr unsigned count = height / radix;
+      const unsigned q = part_ * rows + row;
+      return result_index<Config, inward, along_y>(q % count * radix + q / count);
+    } else {
+      return folds * (merged ? row : result_index<Config, inward, along_y>(row));
+    }
+  }
+
   // use(offset in the field, its place in shared memory, load(offset)), with several loads in flight.
   template <class Load, class Use>
   PSK_FN void for_points(int thread, const Field& field, Index unit, int component, Load&& load,
                          Use&& use) const {
     constexpr int together = smaller(ceil_div(rows * length, threads), 8);
-    const Index start = field.offset(unit, component, z_, fold_, 0);
+    const Index start = field.offset(unit, component, z_, split ? 0 : part_, 0);
+    const auto wanted = [&](unsigned point) { return point < rows * length && has_row(point / length); };
     PSK_NO_UNROLL
     for (auto first = static_cast<unsigned>(thread); first < rows * length; first += together * threads) {
       Index at[together];
@@ -118,14 +137,14 @@ class PlaneField {
       PSK_UNROLL
       for (int i = 0; i < together; ++i) {
         const unsigned point = first + i * threads;
-        const int y = folds * result_index<Config, inward, along_y>(point / length);
+        const int y = y_of(point / length);
         at[i] = start + y * field.stride[along_y] + static_cast<int>(point % length) * field.stride[along_x];
-        if (point < rows * length) loaded[i] = load(at[i]);
+        if (wanted(point)) loaded[i] = load(at[i]);
       }
       PSK_UNROLL
       for (int i = 0; i < together; ++i) {
         const unsigned point = first + i * threads;
-        if (point < rows * length)
+        if (wanted(point))
           use(at[i], shared_[(component * rows + point / length) * pitch + point % length], loaded[i]);
       }
     }
@@ -143,7 +162,7 @@ class PlaneField {
   }
 
   Real* shared_;
-  int z_, fold_;
+  int z_, part_;
 };
 
 }  // namespace psk::planewave

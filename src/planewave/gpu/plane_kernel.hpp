@@ -17,8 +17,7 @@ class Plane : PlaneTransforms<Config> {
   using Real = typename Config::Real;
 
   PSK_FN Plane(const PlaneArguments& given, unsigned block, void* shared)
-      : Base(given, block % (Base::folds * Base::planes), shared),
-        group_(block / (Base::folds * Base::planes)) {}
+      : Base(given, block % places(given), shared), group_(block / places(given)) {}
 
   template <class Block>
   PSK_FN void run(Block& block) const {
@@ -65,6 +64,11 @@ class Plane : PlaneTransforms<Config> {
   static constexpr bool stacked = Config::shape().stacked != 0;
   using Values = typename PlaneField<Config>::template Values<
       typename Choice<accumulates, typename Config::Stored, Real>::Type>;
+
+  PSK_FN static unsigned places(const PlaneArguments& given) {
+    constexpr bool split = Config::shape().split();
+    return Base::parts * (split ? given.planes.count : Base::planes);
+  }
 
   // A stack's weights only say which bands to skip.
   PSK_FN Complex<Real> weight_of(Index unit) const {

@@ -1,8 +1,9 @@
-// The transforms of the plane pass. A block keeps the rows of one fold in shared memory and works on them in
-// place. The last stage along x is left to the kernel, since each thread owns the points of its butterflies
-// there.
+// The transforms of the plane pass. A block keeps the rows of one fold or sheet in shared memory and works on
+// them in place. The last stage along x is left to the kernel, since each thread owns the points of its
+// butterflies there.
 #pragma once
 
+#include "planewave/gpu/merged_butterfly.hpp"
 #include "planewave/gpu/plane_field.hpp"
 
 namespace psk::planewave {
@@ -16,7 +17,8 @@ class PlaneTransforms {
   static constexpr int threads = Config::shape().planes.threads;
   static constexpr int planes = Config::shape().line[inward][along_z].length;
   static constexpr int folds = Config::shape().folds();
-  static constexpr int rows = Config::shape().line[inward][along_y].length;
+  static constexpr int parts = Config::shape().parts();
+  static constexpr int rows = Config::shape().rows();
   static constexpr int y_stages = Config::shape().line[inward][along_y].stages;
   static constexpr int x_stages = Config::shape().line[inward][along_x].stages;
   static constexpr int pitch = Config::shape().pitch;
@@ -25,14 +27,17 @@ class PlaneTransforms {
   template <int Side>
   using LastButterfly = Butterfly<Config, Side, along_x, x_stages - 1>;
 
-  // `place` counts (z, fold).
+  // `place` counts (plane of the range, part).
   PSK_FN PlaneTransforms(const PlaneArguments& given, unsigned place, void* shared)
-      : arguments(given), fold(place % folds), z(place / folds), rows_(static_cast<Packed<Real>*>(shared)) {}
+      : arguments(given),
+        part(place % parts),
+        z(place / parts + (split ? given.planes.first : 0)),
+        rows_(static_cast<Packed<Real>*>(shared)) {}
 
   PSK_FN Packed<Real>* row_of(int function, unsigned row) const {
     return rows_ + function * plane_elements + row * pitch;
   }
-  PSK_FN PlaneField<Config> field() const { return {rows_, z, fold}; }
+  PSK_FN PlaneField<Config> field() const { return {rows_, z, part}; }
 
   template <int Side>
   PSK_FN LastButterfly<Side> last_butterfly(unsigned index) const {
@@ -43,7 +48,7 @@ class PlaneTransforms {
   PSK_FN void fetch_tables(int thread) const {
     if constexpr (In || one_window) fetch_twiddles<inward>(thread);
     if constexpr (Out && !one_window) fetch_twiddles<outward>(thread);
-    for (int x = thread; x < larger(in_width, out_width); x += threads) {
+    for (int x = thread; !split && x < larger(in_width, out_width); x += threads) {
       PSK_UNROLL
       for (int function = 0; function < functions; ++function) {
         if (In && x < in_width) intervals(function)[x] = arguments.in_intervals[function][x];
@@ -55,29 +60,25 @@ class PlaneTransforms {
   // This block's part of a slab that the planes or the turn have left.
   PSK_FN Packed<Real>* fold_in(void* slabs, Index slab) const {
     constexpr int fold_slab = Config::shape().fold_slab();
-    return static_cast<Packed<Real>*>(slabs) + ((slab * planes + z) * folds + fold) * fold_slab;
+    return static_cast<Packed<Real>*>(slabs) + ((slab * planes + z) * folds + part) * fold_slab;
   }
 
   // Everything but the last stage along x. Once the slab has been read, meanwhile(thread) may prefetch.
   template <bool Turned, class Block, class Meanwhile>
   PSK_FN void forward(Block& block, int slab, Meanwhile&& meanwhile) const {
-    for_butterflies<inward, along_y, 0>(
-        block, [&](auto& fly, unsigned function, unsigned x, Packed<Real>* line) {
-          const Interval interval = intervals(function)[x];
-          const Packed<Real>* const column = source<Turned>(function, slab) + (fly.first * in_pitch + x);
-          const auto load = [&](unsigned y) {
-            return occupied<Turned>(interval, y) ? column[(y - fly.first) * in_pitch].get() : Complex<Real>{};
-          };
-          if constexpr (Turned) {
-            fly.forward_folded(load);
-          } else {
-            fly.forward(load);
-          }
-          fly.template write_legs<pitch>(line);
-        });
+    if constexpr (split) {
+      read_sheet(block, slab);
+    } else {
+      read_slab<Turned>(block, slab);
+    }
     block.each(meanwhile);
-    unrolled<y_stages, 1>([&](auto stage) { in_place<inward, along_y, decltype(stage)::value>(block); });
-    unrolled<x_stages - 1>([&](auto stage) { in_place<inward, along_x, decltype(stage)::value>(block); });
+    if constexpr (merged) {
+      for_merged<inward>(block, [](auto& fly) { fly.forward(); });
+    } else if constexpr (!split) {
+      unrolled<y_stages, 1>([&](auto stage) { in_place<inward, along_y, decltype(stage)::value>(block); });
+    }
+    unrolled<x_stages - 1, first_plain>(
+        [&](auto stage) { in_place<inward, along_x, decltype(stage)::value>(block); });
   }
 
   // Starts a slab's way from memory into the L2 cache; the folds share the rows.
@@ -88,37 +89,44 @@ class PlaneTransforms {
     constexpr int share = ceil_div(Config::shape().line[inward][along_y].width, folds);
     PSK_UNROLL
     for (int function = 0; function < functions; ++function) {
-      for_items<pieces * share, threads>(thread, [&](unsigned item) {
-        const unsigned x = item % pieces * step;
-        const unsigned y = item / pieces + (Turned ? 0 : fold * share);
-        if (occupied<Turned>(intervals(function)[x], y))
-          Block::prefetch(source<Turned>(function, slab) + (y * in_pitch + x));
-      });
+      if constexpr (split) {
+        for_items<ceil_div(in_width * rows, step), threads>(
+            thread, [&](unsigned item) { Block::prefetch(sheet(function, slab) + item * step); });
+      } else {
+        for_items<pieces * share, threads>(thread, [&](unsigned item) {
+          const unsigned x = item % pieces * step;
+          const unsigned y = item / pieces + (Turned ? 0 : part * share);
+          if (occupied<Turned>(intervals(function)[x], y))
+            Block::prefetch(source<Turned>(function, slab) + (y * in_pitch + x));
+        });
+      }
     }
   }
 
   template <class Block>
   PSK_FN void back(Block& block, int slab) const {
-    unrolled<x_stages - 1>(
+    unrolled<x_stages - 1 - first_plain>(
         [&](auto i) { in_place<outward, along_x, x_stages - 2 - decltype(i)::value>(block); });
-    unrolled<y_stages - 1>(
-        [&](auto i) { in_place<outward, along_y, y_stages - 1 - decltype(i)::value>(block); });
-    for_butterflies<outward, along_y, 0>(
-        block, [&](auto& fly, unsigned function, unsigned x, const Packed<Real>* line) {
-          const Interval interval = intervals(2)[x];
-          Packed<Real>* const column = fold_in(function == 0 ? arguments.out[0] : arguments.out[1], slab) +
-                                       (fly.first * out_pitch + x);
-          fly.template read_legs<pitch>(line);
-          fly.back([&](unsigned row, Complex<Real> value) {
-            if (interval.has_folded(row, rows, folds)) column[(row - fly.first) * out_pitch].set(value);
-          });
-        });
+    if constexpr (merged) {
+      for_merged<outward>(block, [](auto& fly) { fly.back(); });
+    } else if constexpr (!split) {
+      unrolled<y_stages - 1>(
+          [&](auto i) { in_place<outward, along_y, y_stages - 1 - decltype(i)::value>(block); });
+    }
+    if constexpr (split) {
+      write_sheet(block, slab);
+    } else {
+      write_slab(block, slab);
+    }
   }
 
   const PlaneArguments& arguments;
-  int fold, z;
+  int part, z;
 
  private:
+  static constexpr bool split = Config::shape().split();
+  static constexpr bool merged = Config::shape().merged != 0;
+  static constexpr int first_plain = split || merged ? 1 : 0;  // of the stages along x
   static constexpr bool one_window = Config::shape().one_window();
   static constexpr int in_width = Config::shape().line[inward][along_x].width;
   static constexpr int out_width = Config::shape().line[outward][along_x].width;
@@ -145,11 +153,11 @@ class PlaneTransforms {
     constexpr int x_start = shape.x_twiddles(Side);
     constexpr int y_start = shape.y_twiddles(Side);
     constexpr int x_count = shape.line[Side][along_x].twiddle_count();
-    constexpr int y_count = shape.line[Side][along_y].twiddle_count();
+    constexpr int y_count = shape.plane_twiddles(Side) - x_count;
     const auto* const table = static_cast<const Packed<Real>*>(arguments.twiddles[Side]);
     for (int i = thread; i < x_count; i += threads) twiddles<Side, along_x>()[i] = table[x_start + i];
     for (int i = thread; i < y_count; i += threads)
-      twiddles<Side, along_y>()[i] = table[y_start + fold * y_count + i];
+      twiddles<Side, along_y>()[i] = table[y_start + part * y_count + i];
   }
 
   template <bool Turned>
@@ -163,6 +171,88 @@ class PlaneTransforms {
     void* const slabs = function == 0 ? arguments.in[0] : arguments.in[1];
     return Turned ? fold_in(slabs, slab)
                   : static_cast<Packed<Real>*>(slabs) + (Index{slab} * planes + z) * in_slab;
+  }
+
+  PSK_FN Packed<Real>* sheet(unsigned function, int slab) const {
+    constexpr int elements = Config::shape().sheet_elements();
+    const Index plane = Index{slab} * arguments.planes.count + (z - arguments.planes.first);
+    return static_cast<Packed<Real>*>(function == 0 ? arguments.in[0] : arguments.in[1]) +
+           (plane * parts + part) * elements;
+  }
+
+  // The first stage along y. For a merged stage its results go where that wants its rows.
+  static constexpr int leg_step = merged ? pitch : Config::shape().line[inward][along_y].span(0) * pitch;
+  template <class Fly>
+  PSK_FN static unsigned first_leg(const Fly& fly) {
+    return fly.first * (merged ? Fly::radix * pitch : pitch);
+  }
+
+  template <bool Turned, class Block>
+  PSK_FN void read_slab(Block& block, int slab) const {
+    for_butterflies<inward, along_y, 0>(
+        block, [&](auto& fly, unsigned function, unsigned x, Packed<Real>* line) {
+          const Interval interval = intervals(function)[x];
+          const Packed<Real>* const column = source<Turned>(function, slab) + (fly.first * in_pitch + x);
+          const auto load = [&](unsigned y) {
+            return occupied<Turned>(interval, y) ? column[(y - fly.first) * in_pitch].get() : Complex<Real>{};
+          };
+          if constexpr (Turned) {
+            fly.forward_folded(load);
+          } else {
+            fly.forward(load);
+          }
+          PSK_UNROLL
+          for (int a = 0; a < fly.radix; ++a) (line + first_leg(fly))[a * leg_step].set(fly.leg[a]);
+        });
+  }
+
+  template <class Block>
+  PSK_FN void write_slab(Block& block, int slab) const {
+    for_butterflies<outward, along_y, 0>(
+        block, [&](auto& fly, unsigned function, unsigned x, const Packed<Real>* line) {
+          const Interval interval = intervals(2)[x];
+          Packed<Real>* const column = fold_in(function == 0 ? arguments.out[0] : arguments.out[1], slab) +
+                                       (fly.first * out_pitch + x);
+          PSK_UNROLL
+          for (int a = 0; a < fly.radix; ++a) fly.leg[a] = (line + first_leg(fly))[a * leg_step].get();
+          fly.back([&](unsigned row, Complex<Real> value) {
+            if (interval.has_folded(row, rows, folds)) column[(row - fly.first) * out_pitch].set(value);
+          });
+        });
+  }
+
+  // The first stage along x. The rows that fill up the last sheet are zero.
+  template <class Block>
+  PSK_FN void read_sheet(Block& block, int slab) const {
+    for_butterflies<inward, along_x, 0>(block, [&](auto& fly, unsigned function, unsigned row,
+                                                   Packed<Real>* line) {
+      const Packed<Real>* const from = sheet(function, slab) + (fly.first * rows + row);
+      const bool present = field().has_row(row);
+      fly.forward([&](unsigned x) { return present ? from[(x - fly.first) * rows].get() : Complex<Real>{}; });
+      fly.template write_legs<1>(line);
+    });
+  }
+
+  template <class Block>
+  PSK_FN void write_sheet(Block& block, int slab) const {
+    for_butterflies<outward, along_x, 0>(
+        block, [&](auto& fly, unsigned function, unsigned row, Packed<Real>* line) {
+          Packed<Real>* const to = sheet(function, slab) + (fly.first * rows + row);
+          fly.template read_legs<1>(line);
+          fly.back([&](unsigned x, Complex<Real> value) { to[(x - fly.first) * rows].set(value); });
+        });
+  }
+
+  template <int Side, class Block, class Body>
+  PSK_FN void for_merged(Block& block, Body&& body) const {
+    using Fly = MergedButterfly<Config, Side>;
+    block.phase([&](int thread) {
+      for_items<functions * Fly::items, threads>(thread, [&](unsigned item) {
+        const unsigned function = functions == 1 ? 0 : item / Fly::items;
+        Fly fly(item - function * Fly::items, row_of(function, 0), twiddles<Side, along_x>());
+        body(fly);
+      });
+    });
   }
 
   // body(butterfly, function, x or row, its line in shared memory). Neighbouring threads take neighbouring

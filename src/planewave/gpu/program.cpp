@@ -7,6 +7,13 @@ namespace psk::planewave {
 namespace {
 
 Shape used_by(const Shape& shape, Entry entry) {
+  if (is_lines(entry)) {
+    Shape used = shape;
+    used.kernel = {};
+    used.planes = used.columns = {};
+    for (auto& side : used.line) side[along_x] = {0, 0, 0, side[along_x].width, 0, {}};
+    return used;
+  }
   if (!is_columns(entry) && entry != Entry::turn) return shape;
   const int side = entry == Entry::columns_in || entry == Entry::scaled_columns_in ? inward : outward;
   Shape used = {};

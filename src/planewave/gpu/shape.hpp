@@ -9,6 +9,9 @@
 // That is a transform of length n / folds, of the inputs multiplied by exp(2 pi i h s / n) and summed over
 // equal h mod (n / folds). On the way out each s leaves its own part of the slab, (z, s, row, x), and the z
 // pass unfolds them.
+//
+// Where the folds would be many, the plane is split instead: `lines_in` transforms along y into sheets of
+// rows, (z, sheet, x, row), which `planes` takes along x alone, and `lines_out` brings them back to slabs.
 #pragma once
 
 #include "planewave/pairs.hpp"
@@ -49,6 +52,16 @@ struct GpuLine {
     return index;
   }
   PSK_FN constexpr int last_radix() const { return radix[stages - 1]; }
+  // With a gap after each butterfly of an even last stage, against bank conflicts.
+  PSK_FN constexpr int spread_length() const {
+    return length + (last_radix() % 2 == 0 ? length / last_radix() : 0);
+  }
+  // Of all stages but the `skipped` last.
+  PSK_FN constexpr int longest_radix(int skipped = 0) const {
+    int longest = 0;
+    for (int stage = 0; stage < stages - skipped; ++stage) longest = larger(longest, radix[stage]);
+    return longest;
+  }
 
   // The twiddles of one fold: (butterfly, leg) for each stage, then the factors of the first stage's inputs.
   PSK_FN constexpr int twiddle_start(int stage) const {
@@ -74,14 +87,16 @@ constexpr int outward = 1;
 #define PSK_ENTRIES(X) \
   X(columns_in)        \
   X(scaled_columns_in) \
-  X(columns_out) X(scaled_columns_out) X(planes) X(pairs_out) X(pairs_in) X(turned_pairs_in) X(turn)
+  X(columns_out)       \
+  X(scaled_columns_out) X(lines_in) X(lines_out) X(planes) X(pairs_out) X(pairs_in) X(turned_pairs_in) X(turn)
 
 #define PSK_NAME(name) name,
 enum class Entry : int { PSK_ENTRIES(PSK_NAME) };
 #undef PSK_NAME
 constexpr int entry_count = static_cast<int>(Entry::turn) + 1;
 
-PSK_FN constexpr bool is_columns(Entry entry) { return entry < Entry::planes; }
+PSK_FN constexpr bool is_columns(Entry entry) { return entry < Entry::lines_in; }
+PSK_FN constexpr bool is_lines(Entry entry) { return entry == Entry::lines_in || entry == Entry::lines_out; }
 
 struct Occupancy {
   int threads;
@@ -94,12 +109,26 @@ struct Shape {
   int real_bytes;
   int stored_bytes;
   int stacked;  // the field is a stack
-  // By side, then z, y, x. The sides have the same stages, and each its own window.
+  // By side, then z, y, x. The sides have the same stages in a plane, and each its own window.
   GpuLine line[2][3];
   int pitch;  // of a plane's rows in shared memory; odd, against bank conflicts
   int tile_columns;
   int turn_columns;
-  Occupancy planes, columns, turn;
+  int line_columns;
+  int sheet_rows;  // 0 unless the plane is split
+  // The second and last stage along y is one butterfly with the first along x, which spares an exchange. The
+  // rows then lie in their natural order.
+  int merged;
+  Occupancy planes, columns, turn, lines;
+
+  PSK_FN constexpr bool split() const { return sheet_rows > 0; }
+  // Of a block of the plane pass, and how many such blocks a plane has.
+  PSK_FN constexpr int rows() const { return split() ? sheet_rows : line[inward][along_y].length; }
+  PSK_FN constexpr int parts() const { return ceil_div(line[inward][along_y].extent(), rows()); }
+  // Both sides keep a sheet in the same place.
+  PSK_FN constexpr int sheet_elements() const {
+    return sheet_rows * larger(line[inward][along_x].width, line[outward][along_x].width);
+  }
 
   PSK_FN constexpr int slab_pitch(int side) const {
     return round_up(line[side][along_x].width, columns_per_sector(real_bytes));
@@ -125,14 +154,18 @@ struct Shape {
     return y_twiddles(side) + line[side][along_y].folds * line[side][along_y].twiddle_count();
   }
   PSK_FN constexpr int plane_twiddles(int side) const {
-    return line[side][along_y].twiddle_count() + line[side][along_x].twiddle_count();
+    return (split() ? 0 : line[side][along_y].twiddle_count()) + line[side][along_x].twiddle_count();
   }
   PSK_FN constexpr bool one_window() const {
     return line[inward][along_y].width == line[outward][along_y].width &&
            line[inward][along_x].width == line[outward][along_x].width;
   }
 
-  PSK_FN constexpr int plane_elements() const { return line[inward][along_y].length * pitch; }
+  PSK_FN constexpr int plane_elements() const { return rows() * pitch; }
+  PSK_FN constexpr int line_tiles(int side) const {
+    return ceil_div(line[side][along_x].width, line_columns);
+  }
+  PSK_FN constexpr int line_pitch() const { return line[inward][along_y].spread_length() | 1; }
   PSK_FN constexpr int turn_tiles() const { return ceil_div(fold_slab(), turn_columns); }
   // In the turn, a gap follows each butterfly of an even last stage along z, against bank conflicts.
   PSK_FN constexpr bool turn_has_gaps() const {
@@ -140,15 +173,16 @@ struct Shape {
   }
   PSK_FN constexpr int turn_length() const {
     const GpuLine& z = line[outward][along_z];
-    return z.length + (turn_has_gaps() ? z.length / z.last_radix() : 0);
+    return turn_has_gaps() ? z.spread_length() : z.length;
   }
 
   PSK_FN constexpr Occupancy occupancy(Entry entry) const {
-    return is_columns(entry) ? columns : entry == Entry::turn ? turn : planes;
+    return is_columns(entry) ? columns : is_lines(entry) ? lines : entry == Entry::turn ? turn : planes;
   }
   PSK_FN constexpr int shared_bytes(Entry entry) const {
     const int z = larger(line[inward][along_z].length, line[outward][along_z].length);
     if (is_columns(entry)) return 2 * real_bytes * z * tile_columns;
+    if (is_lines(entry)) return 2 * real_bytes * line_pitch() * line_columns;
     if (entry == Entry::turn) return 2 * real_bytes * folds() * turn_length() * turn_columns;
     const int elements = traits_of(kernel).functions * plane_elements() + plane_twiddles(inward) +
                          (one_window() ? 0 : plane_twiddles(outward));
@@ -191,21 +225,37 @@ struct ColumnArguments {
   int tiles;
   const ColumnPlace* places;  // (tile, column)
   const int* strips;          // see ColumnTile
-  const int* entries;         // (tile, z, column); negative where empty
+  const int* entries;         // (member, tile, z, column); negative where empty
   const void* twiddles;
   void* slabs;
   Source in;
   Sink out;
 };
 
-// A block takes one fold of one plane through one group of the batch's slabs, or of one target's sources.
+// A split plane pass takes some of the planes at a time.
+struct PlaneRange {
+  int first, count;
+};
+
+struct LineArguments {
+  Units units;
+  Index first_unit;
+  PlaneRange planes;
+  const void* twiddles;
+  const Interval* intervals;
+  void* slabs;
+  void* sheets;  // (slab, plane of the range, sheet)
+};
+
+// A block takes one part of one plane through one group of the batch's slabs, or of one target's sources.
 struct PlaneArguments {
   Units units;
   Index first_unit;
   int count;  // of slabs, or of targets
   int groups;
+  PlaneRange planes;
   const void* twiddles[2];
-  void* in[2];
+  void* in[2];  // slabs, or the sheets of a split plane
   const Interval* in_intervals[2];
   void* out[2];
   const Interval* out_intervals;
@@ -219,8 +269,9 @@ struct TurnArguments {
   Pairs pairs;
   Index first_target;
   unsigned slab_count;
-  unsigned
-      together;  // slabs whose blocks follow each other, and so share the kernel's values in the L2 cache
+  // Slabs whose blocks follow each other, and so share the kernel's values in the L2 cache.
+  unsigned together;
+  unsigned ahead;  // a block prefetches for the one that is so many later
   const void* twiddles;
   void* slabs;
   const unsigned* live;  // for each tile, a bit for each column in which the kernel is not zero

@@ -3,26 +3,43 @@
 #include <algorithm>
 #include <numeric>
 
-#include "planewave/gpu/planner.hpp"
-
 namespace psk::planewave {
 
-WindowTables::WindowTables(const Context& context, const Box& box, const Sites& sites, bool pruned) {
-  const Window z = window_of(box, z_axis, pruned);
-  const Window y = window_of(box, y_axis, pruned);
-  const Window x = window_of(box, x_axis, pruned);
+namespace {
+
+// body(member, site)
+template <class Body>
+void for_sites(const std::vector<Sites>& members, const Body& body) {
+  for (std::size_t member = 0; member < members.size(); ++member) {
+    for (const Site& site : members[member].list) body(static_cast<Index>(member), site);
+  }
+}
+
+Bounds reach_of(const std::vector<Sites>& members) {
+  Bounds reach = {};
+  for (const Sites& sites : members) reach = wider(reach, sites.reach);
+  return reach;
+}
+
+}  // namespace
+
+WindowTables::WindowTables(const Context& context, const Box& box, const std::vector<Sites>& members,
+                           const Bounds& bounds) {
+  const Window z = window_of(box, z_axis, bounds);
+  const Window y = window_of(box, y_axis, bounds);
+  const Window x = window_of(box, x_axis, bounds);
   const int sector = columns_per_sector(box.real_bytes());
   const int pitch = round_up(x.width, sector);
 
   // Neighbours that share a sector of the slab share their interval.
   std::vector<Interval> interval_of(pitch);
-  for (const Site& site : sites.list) {
+  for_sites(members, [&](Index /*member*/, const Site& site) {
     Interval& interval = interval_of[(site.h[x_axis] - x.first) / sector * sector];
     const int at = site.h[y_axis] - y.first;
     const int first = interval.count == 0 ? at : smaller<int>(interval.first, at);
     const int end = larger(interval.first + interval.count, at + 1);
     interval = {static_cast<unsigned short>(first), static_cast<unsigned short>(end - first)};
-  }
+  });
   for (int i = 0; i < pitch; ++i) interval_of[i] = interval_of[i - i % sector];
 
   std::vector<ColumnPlace> place_of;
@@ -38,40 +55,49 @@ WindowTables::WindowTables(const Context& context, const Box& box, const Sites& 
   tiles = ceil_div(static_cast<int>(place_of.size()), columns);
   place_of.resize(Index{tiles} * columns, {0, -1});
 
-  std::vector<int> entry_of(place_of.size() * z.width, -1);
-  for (const Site& site : sites.list) {
+  std::vector<int> entry_of(members.size() * place_of.size() * z.width, -1);
+  for_sites(members, [&](Index member, const Site& site) {
     const Index column = column_at[(site.h[y_axis] - y.first) * pitch + site.h[x_axis] - x.first];
-    entry_of[(column / columns * z.width + site.h[z_axis] - z.first) * columns + column % columns] =
-        site.entry;
-  }
+    const Index tile = member * tiles + column / columns;
+    entry_of[(tile * z.width + site.h[z_axis] - z.first) * columns + column % columns] = site.entry;
+  });
   std::vector<int> by_strip(tiles);
   std::iota(by_strip.begin(), by_strip.end(), 0);
   const auto strip_of = [&](Index tile) { return place_of[tile * columns].x / columns; };
   std::stable_sort(by_strip.begin(), by_strip.end(), [&](int a, int b) { return strip_of(a) < strip_of(b); });
 
-  strips = {context, by_strip};
-  intervals = {context, interval_of};
-  places = {context, place_of};
-  entries = {context, entry_of};
+  const Index at[] = {bundle_.add(by_strip), bundle_.add(interval_of), bundle_.add(place_of),
+                      bundle_.add(entry_of)};
+  bundle_.upload(context);
+  strips = bundle_.at<int>(at[0]);
+  intervals = bundle_.at<Interval>(at[1]);
+  places = bundle_.at<ColumnPlace>(at[2]);
+  entries = bundle_.at<int>(at[3]);
 }
 
-const WindowTables& GpuSphere::tables(const Context& context, bool pruned) const {
+GpuSphere::GpuSphere(const Box& box, Sites sites)
+    : Sphere(sites), bounds(bounds_for(box, sites.reach)), box_(box) {
+  members_.push_back(std::move(sites));
+}
+
+GpuSphere::GpuSphere(const Box& box, std::vector<Sites> members, int room)
+    : Sphere(room), bounds(bounds_for(box, reach_of(members))), box_(box), members_(std::move(members)) {}
+
+const WindowTables& GpuSphere::tables(const Context& context, const Bounds& of_window) const {
   const std::lock_guard<std::mutex> lock(mutex_);
-  std::optional<WindowTables>& tables = tables_[pruned ? 1 : 0];
-  if (!tables) tables.emplace(context, box_, sites_, pruned);
-  return *tables;
+  return tables_.try_emplace(of_window, context, box_, members_, of_window).first->second;
 }
 
 const Table<int>& GpuSphere::points(const Context& context) const {
   const std::lock_guard<std::mutex> lock(mutex_);
   if (points_) return *points_;
-  std::vector<int> point_of(Index{count} * (gamma ? 2 : 1), -1);
-  for (const Site& site : sites_.list) {
+  std::vector<int> point_of(members_.size() * count * (gamma ? 2 : 1), -1);
+  for_sites(members_, [&](Index member, const Site& site) {
     int point = 0;
     for (int axis = 0; axis < 3; ++axis)
       point = point * box_.extent[axis] + slot_of(site.h[axis], box_.extent[axis]);
-    point_of[site.entry] = point;
-  }
+    point_of[member * count + site.entry] = point;
+  });
   return points_.emplace(context, point_of);
 }
 

@@ -1,39 +1,51 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <optional>
 
 #include "context/memory.hpp"
-#include "planewave/gpu/shape.hpp"
+#include "planewave/gpu/planner.hpp"
 #include "planewave/plans.hpp"
 
 namespace psk::planewave {
 
-// A sphere inside one window. The columns of each x form a single interval in y that takes in any holes.
-struct WindowTables {
-  WindowTables(const Context& context, const Box& box, const Sites& sites, bool pruned);
+// Spheres inside one window. They share their columns, and those of each x form a single interval in y that
+// takes in any holes.
+class WindowTables {
+ public:
+  WindowTables(const Context& context, const Box& box, const std::vector<Sites>& members,
+               const Bounds& bounds);
 
   int tiles;
-  Table<Interval> intervals;
-  Table<ColumnPlace> places;
-  Table<int> strips;
-  Table<int> entries;
+  const Interval* intervals;
+  const ColumnPlace* places;
+  const int* strips;
+  const int* entries;
+
+ private:
+  Bundle bundle_;
 };
 
 // Tables are made when first asked for: most spheres only ever need one set.
 class GpuSphere : public Sphere {
  public:
-  GpuSphere(const Box& box, Sites sites) : Sphere(sites), box_(box), sites_(std::move(sites)) {}
+  GpuSphere(const Box& box, Sites sites);
+  // One that stands for a set.
+  GpuSphere(const Box& box, std::vector<Sites> members, int room);
 
-  const WindowTables& tables(const Context& context, bool pruned) const;
-  // The point of the box (z, y, x) of each entry; negative for the mirror image of G = 0.
+  const WindowTables& tables(const Context& context, const Bounds& of_window) const;
+  // The point of the box (z, y, x) of each member's entries; negative for the mirror image of G = 0, and in
+  // the padding.
   const Table<int>& points(const Context& context) const;
+
+  const Bounds bounds;  // of its own window
 
  private:
   Box box_;
-  Sites sites_;
+  std::vector<Sites> members_;
   mutable std::mutex mutex_;
-  mutable std::optional<WindowTables> tables_[2];
+  mutable std::map<Bounds, WindowTables> tables_;
   mutable std::optional<Table<int>> points_;
 };
 

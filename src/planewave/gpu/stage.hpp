@@ -136,6 +136,11 @@ struct Butterfly {
     back([&](unsigned position, Complex<Real> value) { line[position * Step].set(value); });
   }
 
+  // Whether there is an input j.
+  PSK_FN bool in_window(int j) const {
+    return Stage > 0 || (j + 1) * span <= width || static_cast<int>(offset) + j * span < width;
+  }
+
   unsigned offset, first;
   const Packed<Real>* twiddles;
   Complex<Real> leg[radix];
@@ -149,9 +154,6 @@ struct Butterfly {
   static constexpr int twiddle_start = Config::shape().line[Side][Axis].twiddle_start(Stage);
   static constexpr int fold_factors = Config::shape().line[Side][Axis].twiddle_count() - inputs;
 
-  PSK_FN bool in_window(int j) const {
-    return Stage > 0 || (j + 1) * span <= width || static_cast<int>(offset) + j * span < width;
-  }
   PSK_FN Complex<Real> twiddle(int a) const { return twiddles[twiddle_start + offset * radix + a].get(); }
 };
 

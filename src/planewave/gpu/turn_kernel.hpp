@@ -17,6 +17,7 @@ class TurnTile {
 
   PSK_FN TurnTile(const TurnArguments& arguments, unsigned block, void* shared)
       : arguments_(arguments),
+        block_(block),
         tile_(block / arguments.together % tiles),
         slab_(block / arguments.together / tiles * arguments.together + block % arguments.together),
         live_(arguments.live[tile_]),
@@ -27,14 +28,14 @@ class TurnTile {
 
   template <class Block>
   PSK_FN void run(Block& block) const {
-    if (slab_ >= arguments_.slab_count) return;
-    const auto sources = static_cast<unsigned>(arguments_.pairs.sources.count());
-    const auto weights = arguments_.pairs.template weights<typename Config::Stored>(
-        arguments_.first_target + slab_ / sources, slab_ % sources);
-    if (!weights.wanted() || live_ == 0) return;
-    if constexpr (folds > 1) for_planes(block, [&](unsigned z, unsigned column) { unfold(z, column); });
+    if (arguments_.ahead > 0)
+      block.each([&](int thread) {
+        TurnTile(arguments_, block_ + arguments_.ahead, shared_).prefetch<Block>(thread);
+      });
+    if (!wanted()) return;
+    if constexpr (folds > 1) block.phase([&](int thread) { unfold(thread); });
     unrolled<2 * stages - 1>([&](auto tag) { run_stage<decltype(tag)::value>(block); });
-    if constexpr (folds > 1) for_planes(block, [&](unsigned z, unsigned column) { fold(z, column); });
+    if constexpr (folds > 1) block.each([&](int thread) { fold(thread); });
   }
 
  private:
@@ -50,44 +51,80 @@ class TurnTile {
   static constexpr unsigned slab_pitch = Config::shape().slab_pitch(outward);
   static constexpr bool gaps = Config::shape().turn_has_gaps();
   static constexpr int m_step = Config::shape().turn_length() * columns;
+  // Across the folds a thread keeps its column, and takes every z_step-th plane.
+  static constexpr unsigned z_step = threads / columns;
 
   PSK_FN static constexpr unsigned spread(unsigned z) { return (gaps ? z + z / last_radix : z) * columns; }
   PSK_FN bool live(unsigned column) const { return (live_ >> column & 1U) != 0; }
 
-  template <class Block, class Body>
-  PSK_FN static void for_planes(Block& block, Body&& body) {
-    block.phase([&](int thread) {
-      for_items<length * columns, threads>(thread,
-                                           [&](unsigned item) { body(item / columns, item % columns); });
-    });
+  PSK_FN bool wanted() const {
+    if (slab_ >= arguments_.slab_count || live_ == 0) return false;
+    const auto sources = static_cast<unsigned>(arguments_.pairs.sources.count());
+    return arguments_.pairs
+        .template weights<typename Config::Stored>(arguments_.first_target + slab_ / sources, slab_ % sources)
+        .wanted();
+  }
+
+  // Starts the tile's way into the L2 cache, so that memory stays busy while the blocks compute.
+  template <class Block>
+  PSK_FN void prefetch(int thread) const {
+    constexpr int step = smaller<int>(32 / sizeof(Real), columns);  // 64 bytes
+    constexpr int pieces = columns / step;
+    const unsigned column = thread % pieces * step;
+    if (!wanted() || (live_ >> column & ((1U << step) - 1)) == 0) return;
+    for_items<length * folds * pieces, threads>(
+        thread, [&](unsigned item) { Block::prefetch(first_ + (item / pieces * fold_slab + column)); });
   }
 
   PSK_FN Complex<Real> factor(int s, unsigned column) const {
     return fold_factor<Config>(twiddles_, s, (tile_ * columns + column) / slab_pitch);
   }
 
-  PSK_FN void unfold(unsigned z, unsigned column) const {
+  // As many loads are in flight as the longest butterfly has legs.
+  PSK_FN void unfold(unsigned thread) const {
+    constexpr int rounds = ceil_div(length, static_cast<int>(z_step));
+    constexpr int most = larger(1, Config::shape().line[outward][along_z].longest_radix() / folds);
+    constexpr int together = ceil_div(rounds, ceil_div(rounds, most));
+    const unsigned column = thread % columns;
     if (!live(column)) return;
-    const Packed<Real>* const from = first_ + (z * plane + column);
-    Complex<Real> values[folds];
-    PSK_UNROLL
-    for (int s = 0; s < folds; ++s) values[s] = from[s * fold_slab].get();
-    PSK_UNROLL
-    for (int s = 1; s < folds; ++s) values[s] = values[s] * conj(factor(s, column));
-    inverse_butterfly<Real>(values);
-    PSK_UNROLL
-    for (int m = 0; m < folds; ++m) (shared_ + spread(z) + column)[m * m_step].set(values[m]);
+    PSK_NO_UNROLL
+    for (unsigned first = thread / columns; first < length; first += together * z_step) {
+      Complex<Real> values[together][folds] = {};
+      PSK_UNROLL
+      for (int i = 0; i < together * folds; ++i) {
+        if (first + i / folds * z_step < length)
+          values[i / folds][i % folds] =
+              (first_ + (first * plane + column))[i / folds * z_step * plane + i % folds * fold_slab].get();
+      }
+      PSK_UNROLL
+      for (int i = 0; i < together; ++i) {
+        if (first + i * z_step >= length) break;
+        PSK_UNROLL
+        for (int s = 1; s < folds; ++s) values[i][s] = values[i][s] * conj(factor(s, column));
+        inverse_butterfly<Real>(values[i]);
+        PSK_UNROLL
+        for (int m = 0; m < folds; ++m)
+          (shared_ + spread(first + i * z_step) + column)[m * m_step].set(values[i][m]);
+      }
+    }
   }
 
-  PSK_FN void fold(unsigned z, unsigned column) const {
+  PSK_FN void fold(unsigned thread) const {
+    const unsigned column = thread % columns;
     if (!live(column)) return;
-    Packed<Real>* const to = first_ + (z * plane + column);
-    Complex<Real> values[folds];
+    Complex<Real> factors[folds];
     PSK_UNROLL
-    for (int m = 0; m < folds; ++m) values[m] = (shared_ + spread(z) + column)[m * m_step].get();
-    butterfly<Real>(values);
-    PSK_UNROLL
-    for (int s = 0; s < folds; ++s) to[s * fold_slab].set(s == 0 ? values[s] : values[s] * factor(s, column));
+    for (int s = 1; s < folds; ++s) factors[s] = factor(s, column);
+    PSK_NO_UNROLL
+    for (unsigned z = thread / columns; z < length; z += z_step) {
+      Packed<Real>* const to = first_ + (z * plane + column);
+      Complex<Real> values[folds];
+      PSK_UNROLL
+      for (int m = 0; m < folds; ++m) values[m] = (shared_ + spread(z) + column)[m * m_step].get();
+      butterfly<Real>(values);
+      PSK_UNROLL
+      for (int s = 0; s < folds; ++s) to[s * fold_slab].set(s == 0 ? values[s] : values[s] * factors[s]);
+    }
   }
 
   // Steps up to the last stage go forward, those from it on go back.
@@ -133,7 +170,7 @@ class TurnTile {
   }
 
   const TurnArguments& arguments_;
-  unsigned tile_, slab_, live_;
+  unsigned block_, tile_, slab_, live_;
   Packed<Real>* shared_;
   const Packed<Real>* twiddles_;
   Packed<Real>* first_;  // of the tile, at z = 0 in fold 0

@@ -36,6 +36,12 @@ Variant::Variant(const Context& context, const Shape& chosen) : shape(chosen) {
   twiddles_ = {context, in_precision(table, shape.real_bytes == 4)};
 }
 
+void Variant::start_loading(const Device& device, EntrySet wanted) const {
+  for (int i = 0; i < entry_count; ++i) {
+    if ((wanted & ~tried_ & only(Entry{i})) != 0) device.start_loading(shape, Entry{i});
+  }
+}
+
 bool Variant::load(const Context& context, const Device& device, EntrySet wanted) {
   if ((wanted & ~tried_) != 0) {
     const std::lock_guard<std::mutex> lock(mutex_);

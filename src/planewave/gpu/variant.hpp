@@ -17,6 +17,7 @@ class Variant {
  public:
   Variant(const Context& context, const Shape& chosen);
 
+  void start_loading(const Device& device, EntrySet wanted) const;
   // Whether they can all be had.
   bool load(const Context& context, const Device& device, EntrySet wanted);
 

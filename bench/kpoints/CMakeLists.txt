@@ -1,0 +1,1 @@
+psikern_bench_sources(suite.cpp)
