@@ -40,7 +40,7 @@ inline void accumulate_exchange(const context& ctx, const sphere& waves, const i
                                             alpha, field.descriptor()));
 }
 
-/// apply_exchange with the bands as their own sources, in about half the time.
+/// apply_exchange with the bands as their own sources. Each pair is transformed once.
 inline void apply_symmetric_exchange(const context& ctx, const sphere& waves, const input& psi,
                                      const input& weights, const input& kernel, const output& out,
                                      const factors& by = {}) {
@@ -49,7 +49,7 @@ inline void apply_symmetric_exchange(const context& ctx, const sphere& waves, co
                                                  out.descriptor()));
 }
 
-/// The exchange of the bands a with the sources b, and of b with a, in little more than the time of one.
+/// The exchange of the bands a with the sources b, and of b with a. Each pair is transformed once.
 inline void apply_mutual_exchange(const context& ctx, const sphere& waves_a, const input& psi_a,
                                   const input& weights_a, const sphere& waves_b, const input& psi_b,
                                   const input& weights_b, const input& kernel, const output& out_a,

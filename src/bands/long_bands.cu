@@ -20,7 +20,7 @@ constexpr int thread_packs = shared_packs + register_packs;
 constexpr int chunk_packs = thread_packs * block_threads;
 constexpr int holding_blocks = 4;  // on a multiprocessor, if its shared memory allows
 // In flight for each multiprocessor: enough to keep the memory busy.
-constexpr Index loading_bytes = Index{80} << 10;
+constexpr Index loading_bytes = Index{80} << 10;  // with no limit, 16 MiB bands lose an eighth on an H100
 
 template <class R>
 struct alignas(16) Pack {

@@ -48,7 +48,7 @@ PSK_FN void run_lane(Step& step, int lane, Index index, const Cursor<O>&... curs
 
 // A prefetch speeds up a loop over one array by a tenth or more, and one that only reads complex floats,
 // whose shuffles hold its loads back, by 15 to 35%. It slows other loops over two or three arrays, and on
-// Zen 4 also those over one array of real doubles.
+// Zen 4 also those over one array of real doubles, by as much as Zen 3 gains there.
 template <class... O>
 constexpr bool prefetches = sizeof...(O) == 1 || (!(O::written || ...) &&
                                                   (std::is_same_v<typename O::Type, Complex<float>> || ...));

@@ -15,7 +15,7 @@ constexpr int max_tile_bytes = 48 << 10;
 template <class Form>
 constexpr int max_depth = 4 / Form::components;
 
-// Slots that name the same position find each other through a hash table, with a bucket for each slot.
+// A hash table, with a bucket for each slot, finds repeated positions. A search of the class is quadratic.
 struct Link {
   int bucket;  // the slot that entered this bucket last
   int position;
