@@ -13,6 +13,8 @@ psikern_mpi_transport checked_transport(const psikern_mpi_transport* given) {
   if (given == nullptr) return {sizeof(psikern_mpi_transport), 0, 1, 0, nullptr, 0};
   if (given->size != sizeof *given)
     refuse(piece::name("transport"), ".size is ", given->size, ", expected ", sizeof *given);
+  if (given->ranks == 0)
+    refuse(piece::name("transport"), " has no ranks: the communicator is null, or an intercommunicator");
   if (given->rank < 0 || given->rank >= given->ranks)
     refuse(piece::name("transport"), " has the rank ", given->rank, " of ", given->ranks);
   if (given->all_to_all == nullptr) refuse_null("transport.all_to_all");

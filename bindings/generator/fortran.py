@@ -159,7 +159,7 @@ def declared(entities: Iterable[tuple[str, str]], depth: int) -> str:
 
 
 def dummies(function: Function) -> list[Parameter]:
-    return sorted((p for p in function.flattened if p.kind != "base"), key=lambda p: p.optional)
+    return sorted((p for p in function.flattened if p.kind != "base"), key=lambda p: (p.optional, p.last))
 
 
 def argument_names(family: Family, function: Function) -> list[str]:

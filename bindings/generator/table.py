@@ -38,6 +38,7 @@ C_DECLARATIONS = {
 MODIFIERS = {
     "optional": ((*ARRAYS, *PLANS, "point", "integer_result", "long_result"), ""),
     "default": (NUMBERS, r"-?\d+(\.\d+)?"),
+    "last": (NUMBERS, ""),
     "leading": (ARRAYS, r"[1-9]|all"),
     "field": (ARRAYS, r"\w+"),
     "since": ((*ARRAYS, *PLANS, *NUMBERS, "triple"), r"0\.\d+"),
@@ -59,6 +60,7 @@ class Parameter:
     kind: str
     optional: bool = False
     default: str = "0"
+    last: bool = False
     leading: str = "1"
     flat_rank: str = ""
     since: str = ""
@@ -134,6 +136,7 @@ def read_parameter(text: str, leading: str, structs: dict[str, list[str]]) -> Pa
         kind,
         optional=kind == "gamma_origin" or "optional" in modifiers or "default" in modifiers,
         default=modifiers.get("default", "0"),
+        last="last" in modifiers,
         leading="3" if "field" in modifiers else modifiers.get("leading", leading),
         flat_rank=modifiers.get("field", ""),
         since=modifiers.get("since", ""),

@@ -54,7 +54,7 @@ class context {
   bool is_cuda() const { return info().device.type == PSIKERN_DEVICE_CUDA; }
 
   /// Waits for the context's stream.
-  void synchronize() { detail::check(psikern_synchronize(handle())); }
+  void synchronize() const { detail::check(psikern_synchronize(handle())); }
 
   /// Zero restores the default.
   void set_scratch_limit(std::int64_t bytes) {

@@ -175,6 +175,7 @@ inline void to_sphere(const context& ctx, const sphere& waves, const input& fiel
   detail::check(psikern_to_sphere(ctx.handle(), waves.handle(), field.descriptor(), psi.descriptor()));
 }
 
+// These two have names of their own, since an overload would make `auto f = to_grid` ambiguous.
 struct transform_options {
   scalar alpha = 1.0;
   scalar beta = 0.0;
@@ -182,16 +183,16 @@ struct transform_options {
 };
 
 /// field = beta field + alpha to_grid(diagonal psi)
-inline void to_grid(const context& ctx, const sphere& waves, const input& psi, const output& field,
-                    const transform_options& options) {
+inline void to_grid_scaled(const context& ctx, const sphere& waves, const input& psi, const output& field,
+                           const transform_options& options) {
   detail::check(psikern_to_grid_scaled(ctx.handle(), waves.handle(), options.alpha,
                                        options.diagonal ? options.diagonal->descriptor() : nullptr,
                                        psi.descriptor(), options.beta, field.descriptor()));
 }
 
 /// psi = beta psi + alpha diagonal to_sphere(field)
-inline void to_sphere(const context& ctx, const sphere& waves, const input& field, const output& psi,
-                      const transform_options& options) {
+inline void to_sphere_scaled(const context& ctx, const sphere& waves, const input& field, const output& psi,
+                             const transform_options& options) {
   detail::check(psikern_to_sphere_scaled(ctx.handle(), waves.handle(), options.alpha,
                                          options.diagonal ? options.diagonal->descriptor() : nullptr,
                                          field.descriptor(), options.beta, psi.descriptor()));

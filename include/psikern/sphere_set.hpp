@@ -28,10 +28,11 @@ inline void accumulate_density_on_set(const context& ctx, const sphere_set& sphe
                                                   weights.descriptor(), rho.descriptor()));
 }
 
+/// In the order of potential_options.
 struct set_potential_options {
   std::optional<input> kinetic = std::nullopt;  ///< the diagonals T(k, G)
-  scalar alpha = 1.0;
   scalar beta = 0.0;
+  scalar alpha = 1.0;
 };
 
 /// out = beta out + alpha (T + V) psi, at every k-point

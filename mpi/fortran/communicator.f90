@@ -21,12 +21,15 @@ contains
     integer(c_int64_t), intent(in), optional :: buffer_limit
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    external :: mpi_comm_rank, mpi_comm_size
+    external :: mpi_comm_rank, mpi_comm_size, mpi_comm_test_inter
     type(c_transport), target :: transport
     integer :: rank, ranks, code
+    logical :: joins_two_groups
 
     call mpi_comm_rank(comm, rank, code)
     call mpi_comm_size(comm, ranks, code)
+    call mpi_comm_test_inter(comm, joins_two_groups, code)
+    if (joins_two_groups) ranks = 0  ! which is refused
     transport = c_transport(int(c_sizeof(transport), c_int32_t), rank, ranks, 0, c_funloc(all_to_all), &
         transfer([comm, byte_type], 0_c_int64_t))
     call create_context("psikern_mpi_context_create", local, c_loc(transport), context, buffer_limit, stat, &

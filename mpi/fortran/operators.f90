@@ -161,8 +161,7 @@ contains
   subroutine psikern_mpi_sphere_get_whole(sphere, whole, count, offset, stat, errmsg)
     type(psikern_mpi_sphere), intent(in) :: sphere
     type(psikern_sphere), intent(out), optional :: whole
-    integer(c_int64_t), intent(out), optional :: count, offset
-    integer, intent(out), optional :: stat
+    integer, intent(out), optional :: count, offset, stat
     character(*), intent(inout), optional :: errmsg
     interface
       integer(c_int32_t) function c_function(sphere, whole, count, offset) &
@@ -170,15 +169,20 @@ contains
         import
         type(c_ptr), value :: sphere
         type(c_ptr), intent(inout) :: whole
-        integer(c_int64_t), intent(out), optional :: count, offset
+        integer(c_int64_t), intent(inout) :: count, offset
       end function
     end interface
     type(c_call), target :: it
     type(psikern_sphere) :: found
+    integer(c_int64_t) :: c_count, c_offset
 
     call it%start("psikern_mpi_sphere_get_whole")
-    it%status = c_function(sphere%handle, found%handle, count, offset)
+    c_count = 0
+    c_offset = 0
+    it%status = c_function(sphere%handle, found%handle, c_count, c_offset)
     if (present(whole)) whole = found
+    if (present(count)) count = int(c_count)
+    if (present(offset)) offset = int(c_offset)
     call it%finish(stat, errmsg)
   end subroutine
 
@@ -319,12 +323,12 @@ contains
   end subroutine
 
   ! out = beta out + alpha (T + V) psi
-  subroutine psikern_mpi_apply_potential(context, sphere, v, psi, out, kinetic, alpha, beta, stat, errmsg)
+  subroutine psikern_mpi_apply_potential(context, sphere, v, psi, out, kinetic, beta, alpha, stat, errmsg)
     type(psikern_mpi_context), intent(in) :: context
     type(psikern_mpi_sphere), intent(in) :: sphere
     type(*), intent(in), target :: v(..), psi(..)
     type(*), intent(inout), target :: out(..)
-    type(*), intent(in), optional, target :: kinetic(..), alpha(..), beta(..)
+    type(*), intent(in), optional, target :: kinetic(..), beta(..), alpha(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface

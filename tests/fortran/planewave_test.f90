@@ -108,7 +108,7 @@ contains
     call psikern_accumulate_density_on_set(ctx, set, ppsi%a, view(put(weights)), pv%a)
     call expect("accumulate_density_on_set", pv, v + matmul(abs(field)**2, [weights]))
     call psikern_apply_potential_on_set(ctx, set, view(put(reshape(v, n))), ppsi%a, ppsi%a, &
-                                        kinetic=view(put(kinetic)))
+                                        view(put(kinetic)), 0)
     wanted = spread(kinetic, 2, bands) * psi + reshape(coefficients(spread(v, 2, 2 * bands) * field), shape(psi))
     wanted(npw, :, 2) = psi(npw, :, 2)
     call expect("apply_potential_on_set", ppsi, [wanted])

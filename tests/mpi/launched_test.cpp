@@ -25,8 +25,13 @@ TEST(Launched, OperatorsMatchOneProcess) {
       psikern::mpi::agree(all, rank == 1 ? psikern_good_extent(1, nullptr) : PSIKERN_SUCCESS);
     }));
   }
-  EXPECT_TRUE(refused("rank 0 of 0", [&] { psikern::mpi::make_context(local, MPI_COMM_NULL); }));
-  MPI_Comm_free(&reversed);
+  // Between two groups, an all-to-all has as many parts as the other group has ranks.
+  MPI_Comm group = MPI_COMM_NULL, between = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, rank == 0, 0, &group);
+  MPI_Intercomm_create(group, 0, MPI_COMM_WORLD, rank == 0 ? 1 : 0, 0, &between);
+  for (MPI_Comm unfit : {MPI_COMM_NULL, between})
+    EXPECT_TRUE(refused("null, or an intercommunicator", [&] { psikern::mpi::make_context(local, unfit); }));
+  for (MPI_Comm made : {between, group, reversed}) MPI_Comm_free(&made);
   MPI_Finalize();
 }
 

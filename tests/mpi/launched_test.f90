@@ -12,7 +12,7 @@ program launched_test
   type(psikern_mpi_context) :: all, single
   type(psikern_mpi_sphere) :: spread, alone
   integer :: miller(3, npw), rank, ranks, first, last, code, g
-  integer(int64) :: count, offset
+  integer :: count, offset
   real(real64) :: v(n1, n2, n3), rho(n1, n2, n3), expected_rho(n1, n2, n3), weights(bands), q(3, npw)
   complex(real64) :: psi(npw, bands), out(npw, bands), expected(npw, bands)
   character(300) :: message
@@ -47,8 +47,8 @@ program launched_test
   call require("the densities", maxval(abs(rho - expected_rho)) < 1e-13_real64 * maxval(expected_rho))
 
   call psikern_mpi_apply_potential(all, spread, v, psi(first:last, :), out(first:last, :), &
-      kinetic=q(1, first:last), alpha=2)
-  call psikern_apply_potential(ctx, whole, v, psi, expected, kinetic=q(1, :), alpha=2)
+      q(1, first:last), 0, 2)
+  call psikern_apply_potential(ctx, whole, v, psi, expected, q(1, :), 0, alpha=2)
   call compare("the potential")
   call psikern_mpi_apply_kinetic_potential(all, spread, v, q(:, first:last), psi(first:last, :), &
       out(first:last, :), alpha=0.5, beta=1)

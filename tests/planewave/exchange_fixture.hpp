@@ -48,8 +48,8 @@ struct ExchangeFixture : Fixture {
     psikern::to_pair_densities(ctx, sphere, psi, source_sphere, phi, sphere, pairs);
     psikern::apply_pair_potentials(ctx, sphere, pairs, source_sphere, phi, weights, sphere, out, added);
     psikern::apply_kinetic_potential(ctx, sphere, v, wavevectors, psi, out, added);
-    psikern::to_sphere(ctx, sphere, fields, out, {0.5, 1.0, wavevectors.view().select(1, 0)});
-    psikern::to_grid(ctx, sphere, psi, fields, {0.5, 1.0, wavevectors.view().select(1, 1)});
+    psikern::to_sphere_scaled(ctx, sphere, fields, out, {0.5, 1.0, wavevectors.view().select(1, 0)});
+    psikern::to_grid_scaled(ctx, sphere, psi, fields, {0.5, 1.0, wavevectors.view().select(1, 1)});
     rho.clear(ctx);
     psikern::accumulate_kinetic_density(ctx, sphere, psi, wavevectors, weights, rho);
   }

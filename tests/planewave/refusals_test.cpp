@@ -162,12 +162,13 @@ TEST_F(Refusals, OfTheKineticOperatorsNameTheArgument) {
 }
 
 TEST_F(Refusals, OfTheScaledCallsNameTheArgument) {
-  EXPECT_BLAMED("diagonal", psikern::to_grid(ctx, sphere, psi, fields, {1.0, 0.0, weights}));
-  EXPECT_BLAMED("diagonal", psikern::to_sphere(ctx, sphere, fields, out, {1.0, 0.0, wavevectors}));
-  EXPECT_BLAMED("psi", psikern::to_sphere(ctx, sphere, fields, out, {1.0, 0.0, out.view().select(0, 0)}));
+  EXPECT_BLAMED("diagonal", psikern::to_grid_scaled(ctx, sphere, psi, fields, {1.0, 0.0, weights}));
+  EXPECT_BLAMED("diagonal", psikern::to_sphere_scaled(ctx, sphere, fields, out, {1.0, 0.0, wavevectors}));
+  EXPECT_BLAMED("psi",
+                psikern::to_sphere_scaled(ctx, sphere, fields, out, {1.0, 0.0, out.view().select(0, 0)}));
   EXPECT_BLAMED("field", psikern::to_grid(ctx, sphere, psi, psikern::view(fields.data(), {bands, 3599})));
-  EXPECT_BLAMED("alpha", psikern::to_grid(ctx, half_, cut(psi, 1).select(0, 0), rho, {i_}));
-  EXPECT_BLAMED("beta", psikern::to_sphere(ctx, half_, v, cut(out, 1).select(0, 0), {1.0, i_}));
+  EXPECT_BLAMED("alpha", psikern::to_grid_scaled(ctx, half_, cut(psi, 1).select(0, 0), rho, {i_}));
+  EXPECT_BLAMED("beta", psikern::to_sphere_scaled(ctx, half_, v, cut(out, 1).select(0, 0), {1.0, i_}));
   EXPECT_BLAMED("alpha", psikern::apply_potential(ctx, half_, v, cut(psi, 1), cut(out, 1),
                                                   {std::nullopt, 0.0, std::nullopt, i_}));
 }

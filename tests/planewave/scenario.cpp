@@ -37,7 +37,7 @@ class Checker : Rig {
       if (kind == Kind::real && !s_.gamma) return;
       const psikern::factors by = {options.alpha, options.beta};
       const Operand out = old_fields(kind, s_.bands, by);
-      psikern::to_grid(ctx_, sphere_, psi_.conjugated(), out.descriptor, options);
+      psikern::to_grid_scaled(ctx_, sphere_, psi_.conjugated(), out.descriptor, options);
       expect_update(out, by, sum_waves(waves_, times_diagonal(diagonal, conjugate(psi_.values))));
     });
   }
@@ -47,7 +47,7 @@ class Checker : Rig {
       const psikern::factors by = {options.alpha, options.beta};
       const Operand fields = random_field(kind, bands_of(s_.bands));
       const Operand out = old_bands(waves_, s_.bands, by);
-      psikern::to_sphere(ctx_, sphere_, fields.conjugated(), out.descriptor, options);
+      psikern::to_sphere_scaled(ctx_, sphere_, fields.conjugated(), out.descriptor, options);
       expect_update(out, by, times_diagonal(diagonal, project_on_waves(waves_, conjugate(fields.values))));
     });
   }

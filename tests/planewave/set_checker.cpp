@@ -48,7 +48,7 @@ class SetChecker : Rig {
       }
     }
     psikern::apply_potential_on_set(ctx_, set_, v.descriptor, psi_.descriptor, out.descriptor,
-                                    {kinetic.descriptor, alpha, beta});
+                                    {kinetic.descriptor, beta, alpha});
     expect(out, expected);
   }
 

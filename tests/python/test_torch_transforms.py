@@ -48,12 +48,14 @@ def test_forward_mode_tangents_are_refused(torch, x):
         assert square(dual.detach()).tolist() == square(x).tolist() == [1, 4, 9]
 
 
-def test_a_factor_that_requires_grad_is_refused(torch, x):
+def test_a_factor_that_requires_grad_is_a_constant_with_a_warning(torch, x):
     factor = torch.tensor(2.0, requires_grad=True)
-    with pytest.raises(ValueError, match=r"^scale: factor cannot be used: it requires grad"):
+    with pytest.warns(UserWarning, match="^a factor is taken as a constant: it requires grad") as caught:
         psikern.scale(x, factor)
-    psikern.scale(x, factor.detach())
+    assert caught[0].filename == __file__
     assert x.tolist() == [2, 4, 6]
+    with pytest.raises(ValueError, match=r"^scale: factor cannot be used: it requires grad"):
+        torch.func.grad(lambda factor: psikern.scale(x, factor))(factor.detach())
 
 
 def tracers(torch):

@@ -72,13 +72,13 @@ contains
   end subroutine
 
   ! out = beta * out + alpha * (kinetic + v) psi, with kinetic(G, k)
-  subroutine psikern_apply_potential_on_set(context, sphere_set, v, psi, out, alpha, kinetic, beta, stat, &
+  subroutine psikern_apply_potential_on_set(context, sphere_set, v, psi, out, kinetic, beta, alpha, stat, &
       errmsg)
     type(psikern_context), intent(in) :: context
     type(psikern_sphere_set), intent(in) :: sphere_set
     type(*), intent(in), target :: v(..), psi(..)
     type(*), intent(inout), target :: out(..)
-    type(*), intent(in), optional, target :: alpha(..), kinetic(..), beta(..)
+    type(*), intent(in), optional, target :: kinetic(..), beta(..), alpha(..)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     interface

@@ -61,7 +61,7 @@ def host_table(
     if isinstance(values, np.ma.MaskedArray):
         raise TypeError(f"{function}: {name} is a masked array, and the mask would be ignored")
     try:
-        frameworks[type(values)].require_constant(values)
+        frameworks[type(values)].require_constant(values, is_factor=False)
         given = np.asarray(values)
     except (TypeError, ValueError, RuntimeError) as error:
         raise TypeError(f"{function}: {name} must be a list or an array on the host: {error}") from error

@@ -4,6 +4,7 @@ A framework is looked up in sys.modules when its first array is seen; none is im
 """
 
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any, Literal, Protocol, TypeVar, cast, get_args
@@ -83,7 +84,7 @@ class Framework:
         """Asked only of an array whose address is so low that it may be an offset from null."""
         return True
 
-    def require_constant(self, array: Any) -> None:
+    def require_constant(self, array: Any, is_factor: bool = True) -> None:
         """Refuses an array that is being traced or differentiated, since psikern's work would go unseen."""
 
     def stream(self, device: int) -> int | None:
@@ -170,9 +171,9 @@ class Torch(Framework):
         # A view of a tensor that only wraps others exports its offset as its address.
         return bool(array.data_ptr() != array.storage_offset() * array.element_size())
 
-    def require_constant(self, array: Any) -> None:
+    def require_constant(self, array: Any, is_factor: bool = True) -> None:
         self.require_no_trace()
-        self.require_no_derivative(array)
+        self.require_no_derivative(array, is_factor)
 
     def require_no_trace(self) -> None:
         modes = self.module.utils._python_dispatch._get_current_dispatch_mode_stack()
@@ -183,11 +184,15 @@ class Torch(Framework):
                 "PyTorch is tracing, and would miss this call; wrap it in torch.library.custom_op"
             )
 
-    def require_no_derivative(self, array: Any) -> None:
+    def require_no_derivative(self, array: Any, is_factor: bool = False) -> None:
+        """A factor may require grad, as a model's parameter does where no gradient will be asked for."""
         if self.is_compiling():
-            return self.uncompiled(self.require_no_derivative)(array)
+            return self.uncompiled(self.require_no_derivative)(array, is_factor)
         if array.requires_grad and self.module.is_grad_enabled():
-            raise ValueError("it requires grad, and psikern has no derivatives; use detach() or no_grad()")
+            trouble = "requires grad, and psikern has no derivatives; use detach() or no_grad()"
+            if not is_factor or self.module._C._functorch.is_functorch_wrapped_tensor(array):
+                raise ValueError(f"it {trouble}")
+            warnings.warn(f"a factor is taken as a constant: it {trouble}", stacklevel=4)
         if self.forward_ad.unpack_dual(array).tangent is not None:
             raise ValueError("it has a forward-mode tangent, and psikern has no derivatives; use detach()")
 
@@ -237,7 +242,7 @@ class Jax(Framework):
         is_new = self.unwritten.pop(id(array), None) is not None
         return array.block_until_ready().__dlpack__(), False, is_new, None
 
-    def require_constant(self, array: Any) -> None:
+    def require_constant(self, array: Any, is_factor: bool = True) -> None:
         if isinstance(array, self.module.core.Tracer):
             raise TypeError("it is a tracer, and psikern cannot run under jit, grad or vmap")
 

@@ -71,13 +71,11 @@ contains
     type(waves), intent(inout) :: it
     integer, intent(in) :: miller(:, :)
     type(engine), pointer :: cpu
-    integer(int64) :: count
     call plan_grid()
     call forget(it)
     cpu => cpu_engine()
     call psikern_mpi_sphere_create(cpu%team, grid, miller, it%spread, gamma=gamma_only)
-    call psikern_mpi_sphere_get_whole(it%spread, it%whole, count)
-    it%count = int(count)
+    call psikern_mpi_sphere_get_whole(it%spread, it%whole, it%count)
   end subroutine
 
   subroutine plan_grid()
