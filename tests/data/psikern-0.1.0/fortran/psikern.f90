@@ -1,0 +1,7 @@
+module psikern
+  use psikern_f_context
+  use psikern_f_planewave
+  use psikern_f_types
+  implicit none
+  public
+end module
