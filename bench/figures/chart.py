@@ -1,47 +1,57 @@
-"""The README's chart: our time beside the baseline's, for the main operations."""
+"""The README's chart: a dot for the speed-up of each job or case, on a bar for their geometric mean."""
 
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
-from results import Results, duration
+from headlines import Headline
 
-# label, suite, group, pattern of the case's name
-CASES = [
-    ("Fused density, 128³, per band", "planewave", "density", "^128x128x128$"),
-    ("Fused potential, 128³, per band", "planewave", "potential", "^128x128x128$"),
-    ("Density of 606 bands on 48³", "density", "complex", r"^double 606x48\^3$"),
-    ("Symmetrisation, diamond, 128³", "symmetry", "tables phased", r"^diamond 128\^3$"),
-    ("Scatter-add of bands, 128³", "indexed", "scatter batch", r"^complex128 128\^3"),
-    ("Norms of 64 bands", "vector", "band-reduce", "^norm c128 long$"),
-    ("Scaling of columns", "vector", "elementwise", "^scale_columns c128$"),
-    ("Many small permutations", "permute", "grouped", ""),
-]
-OURS, THEIRS = "#1f6fb2", "#b8bec4"
+COLOURS = ["#8fbce6", "#f5b97f", "#9fd3a4", "#d7b0e0", "#e6d98a", "#c4c4c4"]
+GAP = 0.6  # between the bars of two rows, in bars
 
 
-def draw_panel(axes: Axes, results: Results) -> None:
-    rows = [results.select(*case[1:])[0] for case in CASES]
-    places = range(len(rows))
-    ours = axes.barh([p - 0.2 for p in places], [1 / row.speedup for row in rows], 0.4, color=OURS)
-    theirs = axes.barh([p + 0.2 for p in places], 1, 0.4, color=THEIRS)
-    axes.bar_label(
-        ours, [f"psikern, {duration(r.seconds)} ({r.speedup:.1f}x)" for r in rows], padding=3, size=8
-    )
-    names = [min(row.baselines, key=row.baselines.__getitem__) for row in rows]
-    labels = [f"{name}, {duration(row.baseline_seconds)}" for name, row in zip(names, rows, strict=True)]
-    axes.bar_label(theirs, labels, label_type="center", size=8)
-    axes.set_yticks(places, [case[0] for case in CASES], size=9)
-    axes.set_xticks([0, 0.5, 1], ["0", "50%", "100%"], size=8)
-    axes.set(xlim=(0, 1.6), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_xlabel("time, against the fastest baseline (shorter is better)", size=9)
-    axes.set_title(results.hardware, size=9, loc="left")
+def draw_panel(axes: Axes, title: str, headlines: list[Headline]) -> None:
+    places = list(dict.fromkeys(each.where for each in headlines))
+    colours = {where: COLOURS[number % len(COLOURS)] for number, where in enumerate(places)}
+    ticks, height = {}, 0.0
+    for what in dict.fromkeys(each.what for each in headlines):
+        row = [each for each in headlines if each.what == what]
+        ticks[what] = height + (len(row) - 1) / 2
+        for each in row:
+            axes.barh(height, each.mean, 0.9, color=colours[each.where])
+            axes.plot(each.speedups, [height] * len(each.speedups), "o", color="#222222", markersize=2.5)
+            label = f"{each.mean:.1f}\N{MULTIPLICATION SIGN}"
+            axes.text(1.01, height, label, va="center", weight="bold", transform=axes.get_yaxis_transform())
+            height += 1
+        height += GAP
+    axes.axvline(1, color="#222222", linewidth=0.8, linestyle="--")
+    axes.set_yticks(list(ticks.values()), list(ticks))
+    axes.set(xlim=(0, None), xlabel="speed-up")
+    axes.invert_yaxis()
+    axes.set_title(title, size=11, weight="bold")
     axes.spines[["top", "right"]].set_visible(False)
+    keys = [Patch(color=colour, label=where) for where, colour in colours.items()]
+    axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.16), frameon=False, fontsize=9)
 
 
-def draw(gpu: Results, cpu: Results, path: Path) -> None:
-    figure = Figure(figsize=(10.5, 4.6), dpi=100, layout="constrained")
-    for axes, results in zip(figure.subplots(1, 2, sharey=True), (gpu, cpu), strict=True):
-        draw_panel(axes, results)
-    figure.savefig(path)
+def chart(runs: list[Headline], kernels: list[Headline]) -> Figure:
+    figure = Figure(figsize=(10.5, 4.6), dpi=110, layout="constrained")
+    left, right = figure.subplots(1, 2, gridspec_kw={"wspace": 0.08})
+    draw_panel(left, "Whole runs, against the stock program", runs)
+    draw_panel(right, "Kernels, against the fastest baseline", kernels)
+    return figure
+
+
+def plotted(runs: list[Headline], kernels: list[Headline]) -> str:
+    """The picture carries this, so that a test can tell whether it is current."""
+    return json.dumps(
+        [asdict(each) | {"speedups": [round(x, 4) for x in each.speedups]} for each in runs + kernels]
+    )
+
+
+def draw(runs: list[Headline], kernels: list[Headline], path: Path) -> None:
+    chart(runs, kernels).savefig(path, metadata={"Description": plotted(runs, kernels)})

@@ -1,13 +1,19 @@
-"""The rows that psikern-bench wrote for one device, a JSON file to a suite."""
+"""The rows that psikern-bench wrote, a JSON file to a suite."""
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import geometric_mean
 
 EMPTY_LAUNCH = "empty launch"
 DENSE = "cuFFT by|FFTW$"  # the baselines that transform whole boxes
+# The baselines that are other calls of psikern.
+OUR_OWN = (
+    "complex double|hand-set bound|good size|one thread|bands slowest|a call for each k-point|two potentials"
+    "|three plain calls|one by one"
+)
+OTHERS = f"(?!{OUR_OWN})"
 
 
 @dataclass(frozen=True)
@@ -29,49 +35,57 @@ class Row:
     def speedup(self) -> float:
         return self.baseline_seconds / self.seconds
 
+    @property
+    def fastest(self) -> str:
+        """The name of that baseline, without the settings at which it ran."""
+        name = min(self.baselines, key=self.baselines.__getitem__)
+        return re.sub(r"( by \d.*|, blocks of.*| in place| out of place| per thread)$", "", name)
+
 
 @dataclass(frozen=True)
 class Results:
-    hardware: str
-    rows: list[Row]
-    origins: dict[str, str]  # of each suite that records them: the commit, the clock and the libraries
+    """Those of one machine."""
 
-    def has(self, suite: str) -> bool:
-        return any(row.suite == suite for row in self.rows)
+    hardware: str
+    rows: list[Row] = field(default_factory=list)
+    origins: dict[str, str] = field(default_factory=dict)  # of each suite: the commit, clock and libraries
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.hardware.startswith("CUDA")
+
+    @property
+    def title(self) -> str:
+        if cpu := re.fullmatch(r"CPU, (\d+ threads?), (\w+), (.*)", self.hardware):
+            return f"{cpu[3]}, {cpu[1]}, {cpu[2].upper().replace('AVX512', 'AVX-512')}"
+        return re.sub(r"^CUDA, GPU \d+, ", "", self.hardware)
 
     def select(self, suite: str, group: str = ".*", name: str = "") -> list[Row]:
         """`group` must match whole, and `name` anywhere."""
         found = [r for r in self.rows if r.suite == suite and re.fullmatch(group, r.group)]
-        found = [r for r in found if re.search(name, r.name)]
-        if not found:
-            raise LookupError(f"{self.hardware} has no row for {suite} / {group} / {name}")
-        return found
+        return [r for r in found if re.search(name, r.name)]
 
 
-def load(folder: Path) -> Results:
-    files = [json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))]
-    hardware = {file["hardware"] for file in files}
-    if len(hardware) != 1:
-        raise ValueError(f"{folder} must hold the results of one machine, not of {sorted(hardware)}")
-    rows = []
-    for row in (row for file in files for row in file["rows"]):
-        if not row["correct"]:
-            raise ValueError(
-                f"{folder}: the result of {row['suite']} / {row['group']} / {row['name']} is wrong"
-            )
-        baselines = dict(row.get("baseline_seconds", {}))
-        launch = baselines.pop(EMPTY_LAUNCH, None)
-        names = row["suite"], row["group"], row["name"]
-        rows.append(
-            Row(*names, row["seconds"], baselines, launch, row.get("percent_of_copy"), row.get("notes", {}))
-        )
-    origins = {
-        row["suite"]: f"`{file['commit']}`, {file['clock']}; {', '.join(file['libraries'])}"
-        for file in files
-        for row in file["rows"]
-        if "commit" in file
-    }
-    return Results(hardware.pop(), rows, origins)
+def load(results: Path) -> list[Results]:
+    """Every machine of the folders cuda* and cpu*: GPUs first, and then those with the most rows."""
+    machines: dict[str, Results] = {}
+    for path in sorted([*results.glob("cuda*/*.json"), *results.glob("cpu*/*.json")]):
+        file = json.loads(path.read_text())
+        machine = machines.setdefault(file["hardware"], Results(file["hardware"]))
+        earlier = {(row.suite, row.group, row.name) for row in machine.rows}
+        for row in file["rows"]:
+            names = row["suite"], row["group"], row["name"]
+            if not row["correct"]:
+                raise ValueError(f"{path}: the result of {' / '.join(names)} is wrong")
+            if names in earlier:
+                raise ValueError(f"{path}: another file has {' / '.join(names)} for {machine.hardware}")
+            baselines = dict(row.get("baseline_seconds", {}))
+            launch, share = baselines.pop(EMPTY_LAUNCH, None), row.get("percent_of_copy")
+            machine.rows.append(Row(*names, row["seconds"], baselines, launch, share, row.get("notes", {})))
+            if "commit" in file:
+                origin = f"`{file['commit']}` | {file['clock']} | {', '.join(file['libraries'])}"
+                machine.origins[row["suite"]] = origin
+    return sorted(machines.values(), key=lambda machine: (not machine.on_gpu, -len(machine.rows)))
 
 
 def against(rows: list[Row], pattern: str) -> list[Row]:
@@ -92,6 +106,10 @@ def shares_of_copy(rows: list[Row]) -> list[float]:
 
 def mean_speedup(rows: list[Row]) -> float:
     return geometric_mean(speedups(rows))
+
+
+def fastest_baselines(rows: list[Row]) -> list[str]:
+    return sorted({row.fastest for row in rows})
 
 
 def duration(seconds: float) -> str:

@@ -39,7 +39,7 @@ def test_the_reference_lists_each_operation_once_and_each_language_has_it():
 
 
 def test_links_lead_to_files():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")]:
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", FENCED.sub("", page.read_text())):
             assert (page.parent / target).exists(), f"{page}: {target}"
 
@@ -76,24 +76,40 @@ def test_the_adoption_for_jdftx_quotes_its_source():
         assert code in text_of("examples/jdftx/adoption.hpp"), code
 
 
+def test_troubleshooting_quotes_real_messages():
+    errors = (ROOT / "docs/troubleshooting.md").read_text().partition("## Wrong numbers")[0]
+    quoted, sources = re.findall(r"^\| `(.*?)` \|", errors, re.MULTILINE), text_of("src/*/*.cpp")
+    assert quoted
+    assert [message for message in quoted if message not in sources] == []
+
+
+def test_the_citation_has_this_version():
+    assert f"\nversion: {psikern.__version__}\n" in (ROOT / "CITATION.cff").read_text()
+
+
 @pytest.fixture
-def recorded(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "bench/figures")
+def api(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools/site")
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    from results import load
+    from api_pages import api_pages
 
-    return load(ROOT / "bench/results/cuda"), load(ROOT / "bench/results/cpu")
-
-
-def test_the_page_of_results_is_that_of_the_json(recorded):
-    from page import page
-
-    assert page(*recorded) == (ROOT / "docs/performance/results.md").read_text()
+    pages = api_pages(ROOT)
+    return lambda language: "".join(text for name, text in pages.items() if name.startswith(language + "/"))
 
 
-def test_the_chart_is_drawn_from_the_json(recorded, tmp_path):
-    pytest.importorskip("matplotlib")
-    from chart import draw
+def test_the_api_reference_has_every_public_function(api):
+    entries = "".join(re.findall(r":function:: .*\n(?: +\S.*\n)*", api("c") + api("cpp")))
+    headers = text_of("include/psikern/c/*.h") + text_of("mpi/include/psikern/c/*.h")
+    c_names = re.findall(r"PSIKERN_API [\w* ]+ (psikern_\w+)\(", headers)
+    assert len(c_names) > 100
+    assert [name for name in c_names if f" {name}(" not in entries] == []
+    operations = re.findall(r"^\| `(?!psikern_)(\w+)` \|", REFERENCE, re.MULTILINE)
+    assert [name for name in set(operations) - EXTENSIONS if f" {name}(" not in entries] == []
+    assert sorted(re.findall(r"auto(?:function|class):: (\w+)", api("python"))) == sorted(psikern.__all__)
 
-    draw(*recorded, tmp_path / "speed.png")
-    assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
+
+def test_the_api_reference_has_the_comments_and_nothing_private(api):
+    assert "A ratio of 4 holds the product of two bands without aliasing." in api("c")
+    assert "view slice(int axis, std::int64_t first, std::int64_t count) const\n" in api("cpp")
+    assert "swap_axes" not in api("cpp")
+    assert "throw_last_error" not in api("cpp")

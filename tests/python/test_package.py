@@ -155,7 +155,7 @@ def test_threads_share_a_plan_and_make_their_own():
 
 
 def snippets():
-    for page in ("README.md", "docs/python.md"):
+    for page in ("README.md", "docs/python.md", "docs/planewave.md", "docs/atoms.md"):
         blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
         for number, block in enumerate(blocks):
             yield pytest.param(block, id=f"{page}-{number}")

@@ -1,20 +1,19 @@
-# Each fenced block of C, C++ or Fortran in README.md is a whole program. A comment in it that says
+# Each fenced block of the language on the page is a whole program. A comment in it that says
 # "prints TEXT" gives its output.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
-
-function(psikern_readme_tests language extension library)
-  file(READ ${PROJECT_SOURCE_DIR}/README.md rest)
+function(psikern_page_tests prefix page language extension library)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${page})
+  file(READ ${PROJECT_SOURCE_DIR}/${page} rest)
   set(number 0)
   while(rest MATCHES "\n```${language}\n([^`]*)```(.*)")
     set(program "${CMAKE_MATCH_1}")
     set(rest "${CMAKE_MATCH_2}")
     math(EXPR number "${number} + 1")
-    set(name readme_${language}_${number})
+    set(name ${prefix}_${language}_${number})
     if(NOT program MATCHES " prints ([^ \n]+)")
-      message(FATAL_ERROR "Block ${number} of ${language} in README.md has no comment \"prints TEXT\".")
+      message(FATAL_ERROR "Block ${number} of ${language} in ${page} has no comment \"prints TEXT\".")
     endif()
-    add_test(NAME readme.${language}_${number} COMMAND sh -c [[output=$("$0") && test "$output" = "$1"]]
-                                                       $<TARGET_FILE:${name}> ${CMAKE_MATCH_1})
+    add_test(NAME ${prefix}.${language}_${number} COMMAND sh -c [[output=$("$0") && test "$output" = "$1"]]
+                                                          $<TARGET_FILE:${name}> ${CMAKE_MATCH_1})
     file(CONFIGURE OUTPUT ${name}.${extension} CONTENT "@program@" @ONLY)
     add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.${extension})
     target_link_libraries(${name} PRIVATE ${library})
@@ -23,8 +22,9 @@ function(psikern_readme_tests language extension library)
   endwhile()
 endfunction()
 
-psikern_readme_tests(c c psikern::psikern)
-psikern_readme_tests(cpp cpp psikern::psikern)
+psikern_page_tests(readme README.md c c psikern::psikern)
+psikern_page_tests(readme README.md cpp cpp psikern::psikern)
+psikern_page_tests(integrating docs/integrating.md cpp cpp psikern::psikern)
 if(TARGET psikern::fortran)
-  psikern_readme_tests(fortran f90 psikern::fortran)
+  psikern_page_tests(readme README.md fortran f90 psikern::fortran)
 endif()

@@ -196,7 +196,7 @@ class Atoms:
 
     @property
     def device(self) -> str:
-        """Either "cpu" or "cuda:N"."""
+        """Either ``cpu`` or ``cuda:N``, as a string."""
         return device_name(self._device)
 
     def _type_of_sums(self) -> Retype:

@@ -7,7 +7,7 @@ from psikern._frameworks import Array
 def accumulate_grid_density(psi: Array, weights: Array | None, rho: Array, *, factor: float = 1.0) -> None:
     """``rho += factor * sum_b weights[b] * abs(psi[b])**2``.
 
-    `psi` is (bands, *rho.shape), or one band of the shape of `rho`. `weights` is real, or None for ones.
+    `psi` is ``(bands, *rho.shape)``, or one band of the shape of `rho`. `weights` is real, or None for ones.
     `rho` is real, in the precision of `psi` or in double.
     """
     run("accumulate_grid_density", psi, weights, factor, rho)
@@ -53,6 +53,6 @@ def accumulate_grid_spinor_density(
     """``rho += factor * sum_b weights[b] * (n, mx, my, mz)``: the charge and the Pauli expectation.
 
     These are ``|up|**2 + |down|**2``, ``2 z.real``, ``-2 z.imag`` and ``|up|**2 - |down|**2``, with
-    ``z = up * conj(down)``. `psi` is complex (bands, 2, *grid), up before down, and `rho` real (4, *grid).
+    ``z = up * conj(down)``. `psi` is complex (bands, 2, ...), up before down, and `rho` real (4, ...).
     """
     run("accumulate_grid_spinor_density", psi, weights, factor, rho)

@@ -37,7 +37,7 @@ class IndexMap:
 
     @property
     def device(self) -> str:
-        """Either "cpu" or "cuda:N"."""
+        """Either ``cpu`` or ``cuda:N``, as a string."""
         return device_name(self._device)
 
     def _constructor_arguments(self) -> dict[str, object]:

@@ -140,7 +140,7 @@ class Grid:
 
     @property
     def device(self) -> str:
-        """Either "cpu" or "cuda:N"."""
+        """Either ``cpu`` or ``cuda:N``, as a string."""
         return device_name(self._device)
 
     @property

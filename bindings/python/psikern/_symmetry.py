@@ -68,7 +68,7 @@ class Symmetry:
 
     @property
     def device(self) -> str:
-        """Either "cpu" or "cuda:N"."""
+        """Either ``cpu`` or ``cuda:N``, as a string."""
         return device_name(self._device)
 
     def _constructor_arguments(self) -> dict[str, object]:
