@@ -13,7 +13,7 @@ compile := cmake --build --preset $(PRESET)
 venv := build/venv
 with_python := $(if $(filter none,$(PYTHON)),OFF,ON)
 
-.PHONY: all command demo test sanitize bench figures generate lint install package clean
+.PHONY: all command demo test sanitize bench figures docs generate lint install package clean
 # The targets share one build folder; Ninja does the work in parallel.
 .NOTPARALLEL:
 
@@ -24,9 +24,11 @@ all: $(if $(filter ON,$(with_python)),$(venv)/requirements.txt)
 
 # A pip of its own, and byte code for every module, would double the time that this takes.
 $(venv)/requirements.txt: bindings/python/requirements.txt
+build/docs/venv/requirements.txt: tools/site/requirements.txt
+$(venv)/requirements.txt build/docs/venv/requirements.txt:
 	$(packages) python
-	$(PYTHON) -m venv --clear --without-pip $(venv)
-	$(PYTHON) -m pip --python $(venv)/bin/python install --quiet --no-compile --requirement $<
+	$(PYTHON) -m venv --clear --without-pip $(@D)
+	$(PYTHON) -m pip --python $(@D)/bin/python install --quiet --no-compile --requirement $<
 	cp $< $@
 
 command:
@@ -56,6 +58,14 @@ bench:
 figures: all
 	tools/run-suites $(build) bench/results
 	$(venv)/bin/python -B bench/figures/redraw.py
+
+docs: export PYTHONPYCACHEPREFIX = $(CURDIR)/build/docs/bytecode
+docs: build/docs/venv/requirements.txt
+	rm -rf build/docs/source build/docs/html build/docs/doctrees
+	build/docs/venv/bin/python tools/site/stage.py build/docs/source
+	build/docs/venv/bin/python -m sphinx --quiet --jobs auto --fail-on-warning --conf-dir tools/site \
+	  --doctree-dir build/docs/doctrees build/docs/source build/docs/html
+	@echo "Open build/docs/html/index.html"
 
 # Writes what bindings/operations.toml describes, builds, and appends what is new to the lists in tests/abi.
 generate:
