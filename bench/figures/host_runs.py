@@ -26,7 +26,8 @@ def setting_of(file: dict[str, Any]) -> str:
     ranks, threads = file["ranks"], file["threads"]
     work = "1 core" if ranks == threads == 1 else f"{ranks} rank{'s' * (ranks > 1)}"
     work += f" of {threads} threads" * (threads > 1)
-    return f"{work} of {file['processor']}" + ("" if file["device"] == "cpu" else " and a GPU")
+    processor = file["processor"].replace("(R)", "")
+    return f"{work} of {processor}" + ("" if file["device"] == "cpu" else " and a GPU")
 
 
 def load_runs(results: Path) -> list[Recording]:

@@ -22,6 +22,7 @@ from results import (
 )
 
 LOSS = 0.95
+LEADING_SUITES = ("planewave", "exchange", "projectors")
 # heading: suites, group
 BOX_COLUMNS = {
     "Density": (("planewave", "large-boxes"), "density"),
@@ -36,7 +37,7 @@ PRECISIONS = ("double", "single transforms", "single")
 def groups(results: Results) -> dict[tuple[str, str], list[Row]]:
     """Each drop-in is a group of its own in the JSON; here they share one."""
     found: dict[tuple[str, str], list[Row]] = {}
-    for row in results.rows:
+    for row in sorted(results.rows, key=lambda row: row.suite not in LEADING_SUITES):
         if row.suite == "compat":
             row = replace(row, group="all drop-ins", name=f"`{row.group}` {row.name}")
         found.setdefault((row.suite, row.group), []).append(row)
