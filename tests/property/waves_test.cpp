@@ -1,4 +1,5 @@
 // The plane-wave operators.
+#include "planewave/formulas.hpp"
 #include "property/pauli.hpp"
 #include "property/setting.hpp"
 
@@ -78,20 +79,6 @@ TEST(PlanewaveProperty, PairDensity) {
   });
 }
 
-Values times_potential(const Setting& s, const Array& v, const Values& u) {
-  Values result(u.size());
-  for (Index i = 0; i < static_cast<Index>(u.size()); ++i) {
-    const Index r = i % s.points;
-    const Index row = i / s.points % s.spins;
-    result[i] = v[r] * u[i];
-    for (Index k = 1; k * s.points < v.size(); ++k) {
-      for (Index column = 0; column < 2; ++column)
-        result[i] += v[k * s.points + r] * sigma[k][row][column] * u[i + (column - row) * s.points];
-    }
-  }
-  return result;
-}
-
 void check_potential(bool real, Index components) {
   each_setting(components == 4 ? 1 : 3, [&](Trial& t, Setting& s) {
     const bool stays_real = real && components == 1;
@@ -116,7 +103,8 @@ void check_potential(bool real, Index components) {
                                             out_sphere, out);
     });
 
-    Values expected = project_on_waves(to, times_potential(s, v, sum_waves(from, psi.values)));
+    const Values u = sum_waves(from, psi.values);
+    Values expected = project_on_waves(to, Formulas{s.box, s.spins}.times_potential(v.values, u));
     for (Index i = 0; i < out.size(); ++i) {
       expected[i] = beta * out[i] + alpha * (expected[i] + (same ? kinetic[i % to.count()] * psi[i] : 0));
       if (to.gamma && to.miller[i % to.count()] == Triple{}) expected[i].imag(0);
