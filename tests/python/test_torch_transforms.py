@@ -144,7 +144,8 @@ def test_torch_compile_hides_nothing_from_the_checks(torch, x, function):
         compiled(x)
         with pytest.raises(ValueError, match="it has a forward-mode tangent"):
             compiled(forward.make_dual(x.clone(), x))
-    with pytest.raises(ValueError, match="it requires grad"):
+    objects, kind = (pytest.raises, ValueError) if function is square else (pytest.warns, UserWarning)
+    with objects(kind, match="it requires grad"):
         compiled(x.clone().requires_grad_())
 
 
