@@ -1,10 +1,20 @@
 # The Python package: importable from python/ in the build folder, and installed only into a wheel.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+
+# scikit-build-core asks for the stable ABI from Python 3.12 on.
+if(PSIKERN_STABLE_ABI OR SKBUILD_SABI_COMPONENT)
+  find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module Development.SABIModule)
+  set(abi STABLE_ABI)
+  set(nanobind_library nanobind-static-abi3)
+else()
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+  set(abi "")
+  set(nanobind_library nanobind-static)
+endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(psikern_python NB_SUPPRESS_WARNINGS
+nanobind_add_module(psikern_python ${abi} NB_SUPPRESS_WARNINGS
   extension/arrays.cpp extension/call.cpp extension/contexts.cpp extension/gate.cpp extension/module.cpp
   extension/operations.cpp extension/plans.cpp)
 target_link_libraries(psikern_python PRIVATE psikern OpenMP::OpenMP_CXX)
@@ -16,16 +26,10 @@ set(package ${PROJECT_BINARY_DIR}/python/psikern)
 set_target_properties(psikern_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 
 # Only nanobind's dispatch is used, which gains nothing from more optimisation than this.
-set_target_properties(nanobind-static PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(nanobind-static PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(${nanobind_library} PRIVATE $<$<CONFIG:Release>:-O1>)
 
-if(SKBUILD)
-  # Where NVIDIA's wheels put NVRTC, cuBLAS and cuFFT, for CUDA 13 and for CUDA 12.
-  set(nvidia_folders cu13 cuda_nvrtc cublas cufft)
-  list(TRANSFORM nvidia_folders REPLACE ".+" "$ORIGIN/../nvidia/\\0/lib")
-  set_target_properties(psikern_python PROPERTIES INSTALL_RPATH "${nvidia_folders}")
-  install(TARGETS psikern_python LIBRARY DESTINATION psikern COMPONENT python)
-else()
+if(NOT SKBUILD)
   file(GLOB sources CONFIGURE_DEPENDS psikern/*.py psikern/*.pyi psikern/py.typed)
   file(GLOB gpaw_sources CONFIGURE_DEPENDS psikern/gpaw/*.py)
   add_custom_target(psikern_python_sources COMMAND ${CMAKE_COMMAND} -E make_directory ${package}/gpaw

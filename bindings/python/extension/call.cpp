@@ -51,6 +51,21 @@ const char* expected_types(int32_t dtype, unsigned usage) {
   return dtype <= PSIKERN_COMPLEX128 ? nullptr : "float32, float64, complex64 or complex128";
 }
 
+// As PyComplex_AsCComplex, which the stable ABI lacks. Python's complex() would also parse a string.
+psikern_scalar complex_of(nb::handle object) {
+  static const nb::handle method = PyUnicode_InternFromString("__complex__");
+  const bool plain =
+      PyLong_CheckExact(object.ptr()) || PyFloat_Check(object.ptr()) || PyComplex_Check(object.ptr());
+  const nb::object number =
+      !plain && nb::hasattr(object.type(), method) ? object.attr(method)() : nb::borrow(object);
+  if (PyComplex_Check(number.ptr())) {
+    return {PyComplex_RealAsDouble(number.ptr()), PyComplex_ImagAsDouble(number.ptr())};
+  }
+  const double real = PyFloat_AsDouble(number.ptr());
+  if (real == -1 && PyErr_Occurred()) throw nb::python_error();
+  return {real, 0};
+}
+
 nb::list pieces_of(const psikern_error_info& info) {
   // Copied first: making a Python object can run a finaliser, which may fail in the library in its turn.
   struct Piece {
@@ -116,18 +131,17 @@ const Plan* Call::plan(nb::handle object, const Parameter& parameter, const char
 }
 
 psikern_scalar Call::scalar(nb::handle object, const char* name) const {
-  if (PyFloat_CheckExact(object.ptr())) return {PyFloat_AS_DOUBLE(object.ptr()), 0};
+  if (PyFloat_CheckExact(object.ptr())) return {PyFloat_AsDouble(object.ptr()), 0};
   try {
     require_constant(object);
   } catch (const Unusable& unusable) {
     refuse(unusable.type, std::string(name) + " " + unusable.what());
   }
-  const Py_complex value = PyComplex_AsCComplex(object.ptr());
-  if (value.real == -1 && PyErr_Occurred()) {
-    const nb::python_error cause;
+  try {
+    return complex_of(object);
+  } catch (const nb::python_error& cause) {
     refuse(PyExc_TypeError, std::string(name) + " is not a number: " + nb::str(cause.value()).c_str());
   }
-  return {value.real, value.imag};
 }
 
 double Call::real(nb::handle object, const char* name) const {

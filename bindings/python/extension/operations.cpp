@@ -10,14 +10,14 @@ namespace {
 // Hands out the arguments of a C function in turn, by their types.
 class Arguments {
  public:
-  Arguments(Call& call, const Parameter* parameters, PyObject* const* objects)
-      : call_(call), parameter_(parameters), object_(objects) {}
+  Arguments(Call& call, const Parameter* parameters, nb::handle tuple)
+      : call_(call), parameter_(parameters), tuple_(tuple) {}
 
-  void take(const psikern_array*& value) { value = call_.array(*object_++, *parameter_++, arrays_[used_++]); }
-  void take(psikern_scalar& value) { value = call_.scalar(*object_++, parameter_++->name); }
-  void take(double& value) { value = call_.real(*object_++, parameter_++->name); }
-  void take(int64_t& value) { value = call_.integer(*object_++, parameter_++->name); }
-  void take(int32_t& value) { value = static_cast<int32_t>(call_.integer(*object_++, parameter_++->name)); }
+  void take(const psikern_array*& value) { value = call_.array(object(), *parameter_++, arrays_[used_++]); }
+  void take(psikern_scalar& value) { value = call_.scalar(object(), parameter_++->name); }
+  void take(double& value) { value = call_.real(object(), parameter_++->name); }
+  void take(int64_t& value) { value = call_.integer(object(), parameter_++->name); }
+  void take(int32_t& value) { value = static_cast<int32_t>(call_.integer(object(), parameter_++->name)); }
   void take(const psikern_sphere*& value) { value = static_cast<const psikern_sphere*>(plan("Sphere")); }
   void take(const psikern_sphere_set*& value) {
     value = static_cast<const psikern_sphere_set*>(plan("SphereSet"));
@@ -56,14 +56,17 @@ class Arguments {
   }
 
  private:
+  nb::handle object() { return PyTuple_GetItem(tuple_.ptr(), taken_++); }
+
   const void* plan(const char* python_class) {
-    const Plan* found = call_.plan(*object_++, *parameter_++, python_class);
+    const Plan* found = call_.plan(object(), *parameter_++, python_class);
     return found != nullptr ? found->handle.get() : nullptr;
   }
 
   Call& call_;
   const Parameter* parameter_;
-  PyObject* const* object_;
+  nb::handle tuple_;
+  Py_ssize_t taken_ = 0;
   psikern_array arrays_[12];  // MOST_ARRAYS of bindings/generator
   int used_ = 0;
   double reals_[2] = {};
@@ -121,7 +124,7 @@ nb::object run(const char* name, const nb::args& objects) {
   Call call(operation.python_name);
   if (objects.size() != operation.parameters.size())
     call.refuse(PyExc_TypeError, "wrong number of arguments");
-  Arguments arguments(call, operation.parameters.data(), &PyTuple_GET_ITEM(objects.ptr(), 0));
+  Arguments arguments(call, operation.parameters.data(), objects);
   operation.invoke(call, operation.function, arguments);
   return arguments.result();
 }
