@@ -13,7 +13,7 @@ compile := cmake --build --preset $(PRESET)
 venv := build/venv
 with_python := $(if $(filter none,$(PYTHON)),OFF,ON)
 
-.PHONY: all command demo test sanitize bench figures docs generate lint install package clean
+.PHONY: all command demo test sanitize bench figures docs generate lint install package wheel conda cuda12 clean
 # The targets share one build folder; Ninja does the work in parallel.
 .NOTPARALLEL:
 
@@ -87,6 +87,20 @@ package:
 	$(packages) command fortran
 	$(configure) -DPSIKERN_BUILD_BENCH=OFF -DPSIKERN_BUILD_TESTS=OFF -DPSIKERN_BUILD_MPI=OFF
 	$(compile) --target package
+
+# These three take their compilers from conda-forge, with micromamba; docs/installing.md describes them.
+wheel:
+	packaging/wheel/build
+
+conda:
+	packaging/conda/build
+
+cuda12: build/cuda-12.9/bin/nvcc
+	$(MAKE) package PRESET=cuda12
+
+build/cuda-12.9/bin/nvcc:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/cuda-12.9" --channel conda-forge cuda-version=12.9 \
+	  --file packaging/cuda-packages.txt
 
 clean:
 	rm -rf build
