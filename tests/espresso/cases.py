@@ -44,6 +44,9 @@ RADICAL = WATER.but(nspin=2, tot_charge=1, tot_magnetization=1)
 RADICAL_SPINORS = WATER.but(mesh(1, 1, 1), input_dft="pbe", noncolin=True, tot_charge=1, **METAL).but(
     starting_magnetization__1=0.3, angle1__1=50, angle2__1=30, degauss=0.01
 )
+LONE_ELECTRON = Input("9 0 0, 0 9.5 0, 0 0 10", {"H": "H.pbe-kjpaw.UPF"}, "H 0 0 0", mesh(1, 1, 1)).but(
+    nspin=2, tot_magnetization=1, starting_magnetization__1=1, ecutwfc=20, ecutrho=100, conv_thr=1e-8
+)
 MIXTURE_GAMMA = MIXTURE.but("gamma")
 TPSS_SPIN = DIAMOND_TPSS.but(nspin=2, tot_magnetization=2, tstress=False, **METAL)
 GOLD = Input(PLATINUM.cell, {"Au": "Au.pz-rrkjus_aewfc.UPF"}, "Au 0 0 0, Au 0 0 0.52", mesh(1, 1, 1)).but(
@@ -90,6 +93,7 @@ CASES = {
     "mixed_species_gamma": Case(MIXTURE_GAMMA, ALL + FFT, quick=True),
     "collinear": Case(SPIN, ALL + FFT),
     "collinear_gamma": Case(RADICAL.but(input_dft="pbe"), SOFT + FFT),
+    "empty_spin_channel": Case(LONE_ELECTRON, SOFT + FFT, quick=True),
     "spinors": Case(CANTED, ALL + FFT),
     "spinors_gga": Case(RADICAL_SPINORS, SOFT + FFT),
     "spinors_not_magnetic": Case(SILICON_8.but(noncolin=True), BANDS),

@@ -1,4 +1,7 @@
 ! QE's transforms of densities and potentials, and the gradient and divergence of a GGA.
+!
+! Spin components never share a transform, whose rounding would pass from one to the other. With an empty channel
+! |m| must equal n to the last bit: QE drops the gradient term of correlation wherever |m| > n.
 module psikern_pw_field_routines
   use cell_base, only: tpiba
   use fft_types, only: fft_type_descriptor
@@ -86,11 +89,14 @@ contains
     complex(dp), intent(in) :: coefficients(:, :)
     real(dp), intent(out) :: fields(:, :)
     real(dp), allocatable :: expected(:, :)
+    integer :: c
     if (.not. ours(grid, size(coefficients, 1))) then
       call qe_rho_g2r_nspin(grid, coefficients, fields)
       return
     end if
-    call to_fields(grid, coefficients, fields(:, :size(coefficients, 2)))
+    do c = 1, size(coefficients, 2)
+      call to_fields(grid, coefficients(:, c:c), fields(:, c:c))
+    end do
     if (.not. checking) return
     allocate (expected(grid%nnr, size(coefficients, 2)))
     call qe_rho_g2r_nspin(grid, coefficients, expected)
@@ -143,12 +149,12 @@ contains
     real(dp), intent(in), optional :: addend(:)
     complex(dp), intent(out) :: coefficients(:, :)
     integer :: c
-    if (.not. present(addend)) then
-      call to_coefficients(grid, fields, coefficients)
-      return
-    end if
     do c = 1, size(fields, 2)
-      call to_coefficients(grid, fields(:grid%nnr, c:c) + reshape(addend, [grid%nnr, 1]), coefficients(:, c:c))
+      if (present(addend)) then
+        call to_coefficients(grid, fields(:grid%nnr, c:c) + reshape(addend, [grid%nnr, 1]), coefficients(:, c:c))
+      else
+        call to_coefficients(grid, fields(:, c:c), coefficients(:, c:c))
+      end if
     end do
   end subroutine
 
