@@ -8,6 +8,7 @@ import shlex
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from cases import CASES
@@ -42,7 +43,8 @@ def run_steps(program, case, folder, options, extra):
 
 def differences(case, folder, options):
     """The largest for each quantity, over the plain run and that in the checking mode."""
-    expected_statuses, _ = run_steps(options.stock, case, folder / "stock", options, {})
+    stock_case = replace(case, flags=case.stock_flags or case.flags)
+    expected_statuses, _ = run_steps(options.stock, stock_case, folder / "stock", options, {})
     expected = results(folder / "stock")
     largest = dict.fromkeys(TOLERANCES, 0.0)
     for check in "01" if options.check else "0":

@@ -28,6 +28,7 @@ class Case:
     flags: str = ""
     environment: dict[str, str] = field(default_factory=dict)
     quick: bool = False  # part of the test suite
+    stock_flags: str = ""  # if the stock program is right only with others
 
 
 BANDS = "vloc_psi sum_band"
@@ -245,6 +246,7 @@ CASES = {
     ),
     "two_ranks_hubbard_u": Case(SPIN.but(cards=HUBBARD_U), ALL, ranks=2, flags="-nk 1"),
     "pools": Case(SPIN, ALL + FFT, ranks=2, flags="-nk 2", quick=True),
+    "pools_gamma": Case(RADICAL, SOFT, ranks=2, flags="-nk 2", stock_flags="-nk 1"),
     "pools_of_two_ranks": Case(BORON_NITRIDE, SOFT, ranks=4, flags="-nk 2"),
     "band_groups": Case(MIXTURE, ALL, ranks=2, flags="-nk 1 -nb 2"),
     "band_groups_gamma": Case(MIXTURE_GAMMA, ALL, ranks=4, flags="-nb 2"),

@@ -78,6 +78,7 @@ contains
     use dfunct, only: newq_acc
     use fft_rho, only: rho_r2g
     use lsda_mod, only: nspin
+    use mp, only: mp_get_comm_self
     use scf, only: vltot
     real(dp), intent(in) :: v(dfftp%nnr, nspin)
     real(dp), intent(out), target :: integrals(nhm, nhm, nat, nspin)
@@ -87,7 +88,7 @@ contains
     type(psikern_array) :: from, to
     complex(dp), allocatable, target :: coefficients(:, :)
     real(dp), allocatable :: expected(:, :, :, :)
-    integer :: c
+    integer :: c, pools
 
     if (.not. taken("newd", "")) then
       call qe_newq_acc(v, integrals, skip_ions)
@@ -114,7 +115,11 @@ contains
     call mp_sum(integrals, intra_bgrp_comm)
     if (.not. checking) return
     allocate (expected, mold=integrals)
+    ! At the gamma point, QE takes the first plane wave of every pool's share for G = 0. So it is asked without pools.
+    pools = inter_pool_comm
+    inter_pool_comm = mp_get_comm_self()
     call qe_newq_acc(v, expected, skip_ions)
+    inter_pool_comm = pools
     call compare("newd", reshape(integrals, [size(integrals), 1]), reshape(expected, [size(integrals), 1]), &
                  intra_bgrp_comm)
   end subroutine
