@@ -83,7 +83,8 @@ TEST(GpuPhases, Potentials) {
 
 TEST(GpuPhases, Sets) { roomy.check({Set{}}); }
 
-TEST(GpuPhases, MergedStages) { merged.check({kernel::potential}); }
+// The potential alone would not show a wrong phase in real space, as the density of real bands does.
+TEST(GpuPhases, MergedStages) { merged.check({kernel::density, kernel::potential}); }
 
 TEST(GpuPhases, SplitPlanes) {
   split.check({CallForm::kinetic_density});

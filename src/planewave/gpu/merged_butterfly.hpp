@@ -26,7 +26,7 @@ class MergedButterfly {
     for (int j = 0; j < inputs; ++j) {
       PSK_UNROLL
       for (int k = 0; k < height; ++k) {
-        if (fly_.in_window(j)) held[j][k] = row(k)[fly_.first + j * AlongX::span].get();
+        if (fly_.in_window(j)) held[j][leg(k)] = row(k)[fly_.first + j * AlongX::span].get();
       }
       butterfly<Real>(held[j]);
     }
@@ -49,7 +49,7 @@ class MergedButterfly {
       inverse_butterfly<Real>(held[j]);
       PSK_UNROLL
       for (int k = 0; k < height; ++k) {
-        if (fly_.in_window(j)) row(k)[fly_.first + j * AlongX::span].set(held[j][k]);
+        if (fly_.in_window(j)) row(k)[fly_.first + j * AlongX::span].set(held[j][leg(k)]);
       }
     }
   }
@@ -57,7 +57,9 @@ class MergedButterfly {
  private:
   static constexpr int pitch = Config::shape().pitch;
   static constexpr int inputs = Config::shape().line[Side][along_x].inputs(0);
+  static constexpr int first_leg = Config::shape().line[Side][along_y].leg(1, 0);
 
+  PSK_FN static constexpr int leg(int k) { return (first_leg + k) % height; }
   PSK_FN Packed<Real>* row(int k) const { return first_row_ + k * count * pitch; }
   // A constant, once the loops are unrolled.
   PSK_FN unsigned input_at(unsigned position) const { return (position - fly_.first) / AlongX::span; }
