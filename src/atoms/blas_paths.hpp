@@ -64,9 +64,10 @@ class WholeProjectors {
   void run(Context& context, const WaveBlock<R>& block) const {
     const Transfer<R>& job = block.job;
     const bool projects = job.direction == Direction::project;
-    each_item(context, WriteProjectors<R>{job, projects && !real_, block.at(0)},
-              job.waves * job.layout.strip_count, Strip::most_channels);
-    const blas::Matrix written = block.functions(0, functions());
+    each_item(context, WriteProjectors<R>{job, block.at(0)}, job.waves * job.layout.strip_count,
+              Strip::most_channels);
+    blas::Matrix written = block.functions(0, functions());
+    written.conjugated = projects && !real_;
     for (int spin = 0; spin < (merged() ? 1 : job.bands.spins); ++spin) {
       const blas::Matrix bands = matrix_of(job.bands, job.waves, real_ ? 2 : 1, spin);
       const blas::Matrix projections = matrix_of(job.projections, functions(), 1, spin);
@@ -190,8 +191,9 @@ class BlasPath {
 
   void run(Context& context, Workspace workspace) const {
     const Index spare = workspace.bytes - least_bytes();
-    const Index work = smaller(blas::least_workspace + spare / 2 / memory_alignment * memory_alignment,
-                               blas::best_workspace);
+    const Index half = blas::least_workspace + spare / 2 / memory_alignment * memory_alignment;
+    const Index work =
+        workspace.bytes >= best_bytes() ? blas::best_workspace : smaller(half, blas::best_workspace);
     workspace.take(-reinterpret_cast<std::uintptr_t>(workspace.data) % blas::workspace_alignment);
     char* const work_memory = workspace.take(work);
     char* const kept = workspace.take(order_.kept_bytes());

@@ -93,10 +93,13 @@ void with_blas_path(GpuPath path, const Transfer<R>& transfer, const Visit& visi
 template <class R>
 GpuPath quickest_gpu_path(const Transfer<R>& transfer) {
   constexpr double launch = 3e6;
-  constexpr double written = 6;  // a number, with the part of reading it that arithmetic does not hide
+  constexpr double written = 4.5;  // a number
   constexpr double blas_term = 0.16;
   constexpr Index blas_tile = 32;
-  const double direct_term = transfer.direction == Direction::project ? 1.1 : 1.8;
+  const bool projects = transfer.direction == Direction::project;
+  const double direct_term = projects ? 1.1 : 1.8;
+  const double moved_term =
+      projects ? 6 : 10;  // with the part of its second trip that arithmetic does not hide
   const Layout& layout = transfer.layout;
   const Index rows = transfer.bands.rows();
   const auto over_waves = [&](Index count) {
@@ -106,10 +109,11 @@ GpuPath quickest_gpu_path(const Transfer<R>& transfer) {
     return launch + blas_term * over_waves(round_up(functions, blas_tile) * round_up(columns, blas_tile));
   };
 
-  const double direct = launch + direct_term * over_waves(layout.projectors * rows);
+  // Even in a small job, the first two groups of four rows take a launch's time each.
+  const double direct = (rows > 4 ? 3 : 2) * launch + direct_term * over_waves(layout.projectors * rows);
   double projectors = 2 * launch + written * over_waves(layout.projectors) + product(layout.projectors, rows);
   if (!WholeProjectors<R>(transfer).serves()) projectors = direct;
-  double phases = 4 * launch + written * over_waves(PhasesAlone<R>(transfer).functions());
+  double phases = 4 * launch + moved_term * over_waves(PhasesAlone<R>(transfer).functions());
   for (int s = 0; s < layout.species_count; ++s)
     phases += product(layout.species_on_host[s].atoms, layout.species_on_host[s].channels * rows);
   if (direct <= smaller(projectors, phases)) return GpuPath::direct;

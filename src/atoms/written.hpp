@@ -9,7 +9,6 @@ namespace psk::atoms {
 template <class R>
 struct WriteProjectors {
   Transfer<R> job;
-  bool conjugate;
   Complex<R>* projectors;
 
   PSK_FN void operator()(Index item) const {
@@ -26,9 +25,7 @@ struct WriteProjectors {
     for (int i = 0; i < Strip::most_channels; ++i) {
       Complex<R> value = form[i] * phase;
       if (job.direction == Direction::project) value = job.counted(value, g);
-      if (i < strip.channels)
-        store_natural(projectors + (strip.first_projector + i) * job.waves + g,
-                      conjugate ? conj(value) : value);
+      if (i < strip.channels) store_natural(projectors + (strip.first_projector + i) * job.waves + g, value);
     }
   }
 };
