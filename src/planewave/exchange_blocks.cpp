@@ -19,7 +19,7 @@ double cost(const BlockProblem& problem, const Blocks& blocks, Index batch) {
   const auto over = [](double work, Index count) { return work / static_cast<double>(count); };
   const bool sources_stay = !problem.triangular && blocks.sources == problem.sources;
   const double twice = problem.mutual ? 2 : 1;  // the sources' sums go the same ways back
-  return over(0.15 * twice, batch) + over(0.2, blocks.job_sources) +
+  return over(0.15 * twice, batch) + over(0.4, blocks.job_sources) +
          over(0.35 * twice, problem.bands_per_unit * (sources_stay ? problem.targets : blocks.targets)) +
          over(0.02, blocks.sources) + over(0.02, blocks.targets);
 }

@@ -1,6 +1,7 @@
 #include "planewave/gpu/cost.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -77,6 +78,12 @@ int spilled_registers(int wanted, Occupancy occupancy) {
   return larger(0, wanted - smaller(255, registers_per_scheduler / gpu::warp_size / warps / 8 * 8));
 }
 
+// Shared memory is taken from the L1 cache, which holds the loads that are in flight. That tells only once
+// little is left.
+double crowding(const Shape& shape, Entry entry) {
+  return std::pow(shape.occupancy(entry).blocks * shape.shared_bytes(entry) / 262144.0, 4);
+}
+
 Terms plane_terms(const Shape& shape) {
   const KernelTraits traits = traits_of(shape.kernel);
   Work work;
@@ -118,7 +125,8 @@ Terms plane_terms(const Shape& shape) {
           split,
           split / larger(shape.sheet_rows, 1),
           whole * shape.merged,
-          whole * shape.folds()};
+          whole * shape.folds(),
+          whole * crowding(shape, Entry::planes)};
 }
 
 Terms turn_terms(const Shape& shape) {
@@ -157,7 +165,9 @@ Terms turn_terms(const Shape& shape) {
           size * run,
           spilled_registers(turn_registers(shape) + z.longest_radix() * shape.real_bytes / 4, shape.turn) *
               warps / points,
-          size * folds};
+          size * folds,
+          size * crowding(shape, Entry::turn),
+          size / z.last_radix()};
 }
 
 struct Fit {

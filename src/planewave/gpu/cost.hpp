@@ -30,7 +30,7 @@ enum class Model { one_way, both_ways, pairs, turn };
 Model model_of(const Shape& shape, Part part);
 
 // A time is a weighted sum of these. Those that a model does not use are zero.
-using Terms = std::array<double, 20>;
+using Terms = std::array<double, 21>;
 Terms terms_of(const Shape& shape, Part part);
 
 // Picoseconds for each point of one unit, with the weights of the most similar GPU.

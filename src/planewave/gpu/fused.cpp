@@ -1,6 +1,7 @@
 #include "planewave/gpu/fused.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace psk::planewave {
 namespace {
@@ -29,14 +30,9 @@ Entry entry_of(const Job& job, Pass pass) {
   __builtin_unreachable();
 }
 
-// The sheets of fewer planes leave memory for more bands, which share each visit to the field.
-int planes_in_launch(const Box& box, const Shape& shape, const Job& job) {
-  constexpr Index enough_points = 1 << 24;  // of a batch, to make a launch's ends count for little
-  const Index points = box.points() * smaller<Index>(job.units.count(), 16);
-  const int planes = box.extent[z_axis];
-  return shape.split() ? static_cast<int>(ceil_div(planes, std::clamp<Index>(points / enough_points, 1, 8)))
-                       : planes;
-}
+// A split pass takes the planes in pieces. The sheets of fewer leave memory for more bands, which share each
+// visit to the field, but need more launches.
+int most_pieces(const Shape& shape) { return shape.split() ? 16 : 1; }
 
 }  // namespace
 
@@ -72,7 +68,7 @@ FusedPath::FusedPath(Context& user, const Device& runner, const Box& geometry, c
       shape_(variant.shape),
       pruning_(pruning),
       resident_(Index{device.limits().multiprocessors} * shape_.planes.blocks),
-      range_(planes_in_launch(box, shape_, job)) {
+      range_(ceil_div(box.extent[z_axis], most_pieces(shape_))) {
   for (int f = 0; f < traits.functions && job.passes.has(Pass::columns_in); ++f)
     in_[f] = &on_gpu(job.in_sphere[f]).tables(context, pruning.in);
   if (job.passes.has(Pass::columns_out)) out_ = &on_gpu(job.out_sphere).tables(context, pruning.out);
@@ -89,6 +85,8 @@ Index FusedPath::slab_bytes(Side side, int /*function*/) const {
          (side == Side::in ? shape_.in_slab() : shape_.out_slab());
 }
 
+bool FusedPath::in_place() const { return !traits.pairs() && shape_.folds() == 1 && shape_.one_window(); }
+
 Index FusedPath::sheet_bytes() const {
   return Index{traits.functions} * job.units.directions *
          round_up(2 * shape_.real_bytes * plane_blocks() * shape_.sheet_elements(), memory_alignment);
@@ -101,24 +99,34 @@ Batching FusedPath::choose_batching(Index unit_bytes, Index budget) {
   constexpr int max_groups = 64;
   const Index units = job.units.count();
   if (traits.pairs()) return {even_batch(units, smaller(budget / unit_bytes, max_batch))};
-  const double field_cost = traits.per_unit() ? 0.2 : traits.accumulates() ? 2.0 : 0.6;  // in slabs
+  // In the time that a block takes for a slab, which is half as long for a sheet.
+  const double visit_cost = traits.per_unit() ? 0.2 : traits.accumulates() ? 2.0 : 0.6;
+  const double field_cost = shape_.split() ? 2 * visit_cost : visit_cost;
+  const double launch_cost = shape_.split() ? 1.5 : 0;
   const Index group_bytes =
       traits.accumulates() ? traits.components * box.points() * (job.field.wide ? 8 : 4) : 0;
   const Index directions = job.units.directions;
   const Index longest = max_batch / directions;
   Batching chosen = {1};
-  double best = 0;
-  for (int groups = 1; groups <= smaller<Index>(units * directions, max_groups); ++groups) {
-    const Index fitting = (budget - (groups - 1) * group_bytes) / (unit_bytes + sheet_bytes());
-    if (fitting * directions < groups) break;
-    const Index batch = even_batch(units, smaller(fitting, longest * groups));
-    const double cost = static_cast<double>(ceil_div(units, batch)) * rounds(plane_blocks() * groups) *
-                        (static_cast<double>(ceil_div(batch * directions, groups)) + field_cost);
-    if (groups > 1 && cost >= best) continue;
-    best = cost;
-    groups_ = groups;
-    chosen = {batch, 1, batch * sheet_bytes(), (groups - 1) * group_bytes};
+  int chosen_range = range_;
+  double best = HUGE_VAL;
+  for (int pieces = 1; pieces <= most_pieces(shape_); ++pieces) {
+    range_ = ceil_div(box.extent[z_axis], pieces);
+    for (int groups = 1; groups <= smaller<Index>(units * directions, max_groups); ++groups) {
+      const Index fitting = (budget - (groups - 1) * group_bytes) / (unit_bytes + sheet_bytes());
+      if (fitting * directions < groups) break;
+      const Index batch = even_batch(units, smaller(fitting, longest * groups));
+      const double block_cost = static_cast<double>(ceil_div(batch * directions, groups)) + field_cost;
+      const double cost = static_cast<double>(ceil_div(units, batch) * ceil_div(box.extent[z_axis], range_)) *
+                          (rounds(plane_blocks() * groups) * block_cost + launch_cost);
+      if (cost >= best) continue;
+      best = cost;
+      groups_ = groups;
+      chosen_range = range_;
+      chosen = {batch, 1, batch * sheet_bytes(), (groups - 1) * group_bytes};
+    }
   }
+  range_ = chosen_range;
   return chosen;
 }
 
@@ -227,7 +235,7 @@ void FusedPath::turn(const Team& team) const {
       team.batch.first,
       static_cast<unsigned>(slabs),
       static_cast<unsigned>(together),
-      static_cast<unsigned>(device.limits().multiprocessors * shape_.turn.blocks / 2),
+      static_cast<unsigned>(device.limits().multiprocessors * shape_.turn.blocks / 4),
       variant_.twiddles(outward),
       team.out[0],
       table.live,

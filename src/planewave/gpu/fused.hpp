@@ -21,7 +21,7 @@ class FusedPath final : public DevicePath {
 
   const char* name() const override;
   Index slab_bytes(Side side, int function) const override;
-  bool in_place() const override { return false; }
+  bool in_place() const override;
   Needs needs(Index unit_bytes) const override { return {unit_bytes + sheet_bytes(), 0, 0, max_batch}; }
   Batching choose_batching(Index unit_bytes, Index budget) override;
 
@@ -48,7 +48,7 @@ class FusedPath final : public DevicePath {
   const Shape& shape_;
   Pruning pruning_;
   Index resident_;  // plane blocks
-  int range_;       // planes in a launch
+  int range_;       // planes in a launch; the fewest, until the batching is chosen
   const WindowTables* in_[2] = {};
   const WindowTables* out_ = nullptr;
   int groups_ = 1;
