@@ -3,7 +3,7 @@ psikern_skip_unless("the Fortran module" CMAKE_Fortran_COMPILER)
 # The layout of an array descriptor is the Fortran compiler's, so its header must be the one included.
 file(REAL_PATH ${CMAKE_Fortran_COMPILER} compiler)
 cmake_path(GET compiler PARENT_PATH compiler_dir)
-find_file(PSIKERN_CFI_HEADER ISO_Fortran_binding.h NO_DEFAULT_PATH
+find_file(PSIKERN_CFI_HEADER ISO_Fortran_binding.h NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
           HINTS ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES} ${compiler_dir}/..
           PATH_SUFFIXES include/flang opt/compiler/include include
           DOC "The Fortran compiler's ISO_Fortran_binding.h")

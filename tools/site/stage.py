@@ -11,7 +11,7 @@ from api_pages import api_pages, code_block, heading, public_headers
 ROOT = Path(__file__).resolve().parents[2]
 # The site's menu, with names from docs/ on. Sphinx refuses a page that is missing here.
 MENU = {
-    "Start": "tutorial concepts troubleshooting",
+    "Start": "installing tutorial concepts troubleshooting",
     "Faster calculations": "hosts/pw hosts/gpaw",
     "Pictures of densities": "command espresso scripting",
     "In your own code": "integrating planewave atoms mpi python fortran cuda hosts/README",
