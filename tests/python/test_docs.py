@@ -45,7 +45,7 @@ def test_links_lead_to_files():
 
 
 def test_the_hazards_name_tests_that_exist():
-    page = (ROOT / "docs/testing.md").read_text().partition("## Hazards")[2]
+    page = (ROOT / "tests/hazards.md").read_text()
     cpp, others = text_of("tests/*/*.cpp"), text_of("tests/*/*.py") + text_of("tests/*/*.f90")
     for suite, name in re.findall(r"`([A-Z]\w+)\.(\w+)`", page):
         assert f"({suite}, {name})" in cpp, f"{suite}.{name}"

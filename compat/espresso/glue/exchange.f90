@@ -1,7 +1,8 @@
 ! hpsi -= fraction / (N_q volume) sum_qj f_qj u_qj IFFT[v(k - q + G) FFT[conjg(u_qj) psi]]
 !
-! The workers share out the sources, and each applies its own to all targets. Where the targets are the sources
-! at q = k, as when QE builds its ACE operator, each pair of them is transformed once, for both.
+! The workers share out the sources, which keeps them busy even with four bands, and each applies its own to all
+! targets. Where the targets are the sources at q = k, as when QE builds its ACE operator, each pair of them is
+! transformed once, for both.
 module psikern_pw_exchange
   use becmod, only: bec_type
   use control_flags, only: gamma_only

@@ -1,4 +1,5 @@
 ! The source orbitals of exchange, which QE keeps on its grid, with a slab of each on every rank.
+! Taking them from there spares a second implementation of symmetry and restarts.
 ! A single rank on the CPU reads them where they are. Otherwise they go back to plane waves, which take a tenth
 ! of the room, and to the worker that needs them. They stay on its device until QE makes new ones.
 module psikern_pw_exchange_sources

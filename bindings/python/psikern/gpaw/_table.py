@@ -1,4 +1,12 @@
-"""Which of GPAW's routines are replaced, in each version."""
+"""Which of GPAW's routines are replaced, in each version.
+
+A replacement may decline before it has written or sent anything, and a decision that changes the messages
+depends only on what all ranks know. Messages use GPAW's communicator, which keeps the package free of MPI.
+Plans are kept in weak dictionaries, so GPAW's objects can still be pickled.
+
+To admit a new version, compare the replaced routines with the last one's, add it to `VERSIONS`, and run
+tests/gpaw/compare.py.
+"""
 
 from importlib import import_module
 
