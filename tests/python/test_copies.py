@@ -96,8 +96,21 @@ def check_atoms(plans, put=np.array, get=np.array):
     np.testing.assert_allclose(get(rho), [1, -1] * phases)
 
 
+def make_set(device):
+    """What tests/data/pickles/format-1-set.pickle holds, for the CPU."""
+    grid = psikern.Grid((4, 5, 6), device=device)
+    return {"set": psikern.SphereSet(grid, [[[0, 0, 0], [1, 0, 0]]] * 2, [2, 1])}
+
+
+def check_set(plans, put=np.array, get=np.array):
+    assert (plans["set"].counts, plans["set"].npw) == ((2, 1), 2)
+    rho = put(np.zeros((4, 5, 6)))
+    psikern.accumulate_density_on_set(plans["set"], put(np.ones((2, 1, 2), complex)), put(np.ones((2, 1))), rho)
+    np.testing.assert_allclose(get(rho)[:, 0, 0], [5, 3, 1, 3], atol=1e-14)
+
+
 def test_every_kind_of_plan(backend, duplicate):
-    originals = make_plans(backend.device) | make_atoms(backend.device)
+    originals = make_plans(backend.device) | make_atoms(backend.device) | make_set(backend.device)
     assert {type(plan) for plan in originals.values()} == {
         value for value in vars(psikern).values() if hasattr(value, "_plan")
     }
@@ -107,6 +120,7 @@ def test_every_kind_of_plan(backend, duplicate):
     del originals
     check_plans(plans, backend.writer.put, backend.writer.get)
     check_atoms(plans, backend.writer.put, backend.writer.get)
+    check_set(plans, backend.writer.put, backend.writer.get)
 
 
 @pytest.mark.parametrize("first_axis_fastest", [False, True])
@@ -136,10 +150,14 @@ def test_the_pickles_of_atoms_open():
     check_atoms(plans)
 
 
+def test_the_pickles_of_sets_open():
+    check_set(pickle.loads((SAMPLES / "format-1-set.pickle").read_bytes()))
+
+
 def test_a_pickle_names_only_what_is_kept():
-    data = pickle.dumps(make_plans("cpu") | make_atoms("cpu"), protocol=3)
+    data = pickle.dumps(make_plans("cpu") | make_atoms("cpu") | make_set("cpu"), protocol=3)
     names = {argument for code, argument, _ in pickletools.genops(data) if code.name == "GLOBAL"}
-    plans = "Grid", "Sphere", "IndexMap", "Symmetry", "Permutation", "Atoms", "Augmentation"
+    plans = "Grid", "Sphere", "SphereSet", "IndexMap", "Symmetry", "Permutation", "Atoms", "Augmentation"
     assert names == {"psikern._pickling restore", *(f"psikern {name}" for name in plans)}
 
 
