@@ -55,8 +55,11 @@ class WholeProjectors {
 
   bool serves() const {
     if (real_ && (job_.bands.stride[2] != 2 || job_.waves > blas::longest_side / 2)) return false;
-    return addressable(job_.bands, job_.waves, real_ ? 2 : 1) &&
-           addressable(job_.projections, job_.layout.projectors, 1);
+    if (!addressable(job_.bands, job_.waves, real_ ? 2 : 1) || !addressable(job_.projections, functions(), 1))
+      return false;
+    // BLAS conjugates only what it also transposes, which fixes the order of this product.
+    return real_ || job_.direction == Direction::expand ||
+           blas::as_operand(matrix_of(job_.projections, functions(), 1, 0)).value().operation == 'N';
   }
   Index functions() const { return job_.layout.projectors; }
   Index kept_bytes() const { return 0; }
