@@ -8,7 +8,7 @@ NAMELISTS = {
     "electrons": "conv_thr diago_full_acc diagonalization efield electron_maxstep mixing_beta mixing_mode "
     "real_space scf_must_converge startingpot startingwfc tqr adaptive_thr",
     "ions": "ion_dynamics pot_extrapolation wfc_extrapolation",
-    "cell": "cell_dynamics press press_conv_thr",
+    "cell": "cell_dofree cell_dynamics press press_conv_thr",
 }
 DEFAULTS = {
     "outdir": ".",

@@ -13,7 +13,7 @@ import unittest
 from difflib import unified_diff
 from pathlib import Path
 
-from inputs import DIAMOND_US, MIXTURE, NICKEL
+from inputs import DIAMOND_US, METAL, MIXTURE, NICKEL, Input, mesh
 from running import PSEUDO, parts, results, run
 
 HERE = Path(__file__).resolve().parent
@@ -160,6 +160,17 @@ class Program(InFolder):
         output = self.pw(job=job, PSIKERN_CHECK="1", ESPRESSO_PSEUDO=str(self.folder))[1]
         assert re.search(r"l\(6\) = +3", output)
         assert {"addusdens", "newd", "projectors"} <= parts(output, "taken over, and checked")
+
+    def test_bands_extrapolated_into_a_new_cell(self):
+        """QE's phases are then the old cell's. A strain along one axis leaves some of them right."""
+        atoms = "Si 0 0 0, Si 0.5 0.5 0, Si 0.5 0 0.5, Si 0 0.5 0.5"
+        job = Input("7 0 0, 0 7.2 0, 0 0 7.4", {"Si": "Si.pbe-nl-rrkjus_psl.1.0.0.UPF"}, atoms, mesh(1, 1, 1))
+        job = job.but(calculation="vc-md", cell_dynamics="pr", nstep=3, wfc_extrapolation="second_order")
+        for axis in "xyz":
+            strained = job.but(cell_dofree=axis, ecutwfc=10, ecutrho=50, conv_thr=1e-6, **METAL)
+            output = self.pw(job=strained, PSIKERN_CHECK="1")[1]
+            assert "wave-functions extrapolation" in output, output
+            assert "projectors" in parts(output, "taken over, and checked"), output
 
     def test_bad_settings(self):
         self.stops("expected cpu or cuda", PSIKERN_DEVICE="gpu")

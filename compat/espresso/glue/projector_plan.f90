@@ -10,6 +10,7 @@ module psikern_pw_projector_plan
   use kinds, only: dp
   use psikern
   use psikern_pw_engines, only: engine
+  use psikern_pw_sites, only: positions
   use psikern_pw_staging, only: band_operand, stage
   use uspp, only: nhtol, nkb, ofsbeta, vkb
   use uspp_param, only: nh, nsp
@@ -43,9 +44,18 @@ contains
     miller = mill(:, places)
     sites = matmul(transpose(bg), tau(:, :nat))
     k = matmul(wavevector, at)
-    if (waves > 0) sample = vkb(sample_row(), :)
+    if (allocated(sample)) deallocate (sample)
+    if (waves > 0 .and. phases_are_current()) sample = vkb(sample_row(), :)
     planned = .false.
   end subroutine
+
+  ! When QE extrapolates the bands into a new cell, its phases are still those of the old one.
+  ! The sample does not show that if its G is normal to the strain.
+  logical function phases_are_current()
+    real(dp) :: shifts(3, nat)
+    shifts = sites - positions()
+    phases_are_current = all(abs(shifts - anint(shifts)) < 1e-13_dp)
+  end function
 
   logical function is_vkb(address)
     type(c_ptr), intent(in) :: address
