@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-ase_io = pytest.importorskip("ase.io")
 COMMAND = os.environ.get("PSIKERN_COMMAND")
 pytestmark = pytest.mark.skipif(COMMAND is None, reason="PSIKERN_COMMAND does not name the psikern command")
 
@@ -29,7 +28,7 @@ def in_angstrom(elements):
 
 def read_with_ase(file):
     if file.suffix == ".cube":
-        found = ase_io.read(file, read_data=True, full_output=True)
+        found = pytest.importorskip("ase.io").read(file, read_data=True, full_output=True)
         return found["atoms"], found["data"]
     # XSF repeats the first plane of each axis at its end.
     with file.open() as text:
