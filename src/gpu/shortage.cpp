@@ -1,6 +1,8 @@
 #include "gpu/shortage.hpp"
 
+#include <mutex>
 #include <optional>
+#include <set>
 
 #include "core/error.hpp"
 #include "gpu/vendor.hpp"
@@ -37,6 +39,18 @@ void fail_if_short_of_memory(Shortage shortage, const char* library, const char*
 void fail_in(Shortage shortage, const char* library, const char* action, const std::string& status) {
   fail_if_short_of_memory(shortage, library, action, status);
   fail(PSIKERN_DEVICE_ERROR, library, " failed while ", action, ": ", status);
+}
+
+void require_room_to_load(int device, const void* kernel) {
+  constexpr Index room = Index{16} << 20;  // a full device still reports a few pages of 2 MiB
+  static std::mutex mutex;
+  // Never destroyed: static objects may launch kernels at exit.
+  static auto& admitted = *new std::set<std::pair<int, const void*>>;
+  const std::lock_guard<std::mutex> lock(mutex);
+  if (admitted.count({device, kernel}) != 0) return;
+  if (free_bytes().value_or(room) < room)
+    fail_in(Shortage::certain, "CUDA", "loading a kernel", "out of memory");
+  admitted.emplace(device, kernel);
 }
 
 }  // namespace psk::gpu

@@ -18,4 +18,8 @@ void fail_if_short_of_memory(Shortage shortage, const char* library, const char*
 [[noreturn]] void fail_in(Shortage shortage, const char* library, const char* action,
                           const std::string& status);
 
+// CUDA loads a kernel at its first launch, and if memory is lacking then, every later launch of it fails too.
+// So a first launch on a full device fails here instead.
+void require_room_to_load(int device, const void* kernel);
+
 }  // namespace psk::gpu

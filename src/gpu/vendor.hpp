@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include "gpu/runtime.hpp"
+#include "gpu/shortage.hpp"
 
 namespace psk::gpu {
 
@@ -50,6 +51,7 @@ template <class... Parameters>
 void launch(const Queue& queue, void (*kernel)(Parameters...), const LaunchShape& shape,
             const Parameters&... arguments) {
   void* pointers[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+  require_room_to_load(queue.device, reinterpret_cast<const void*>(kernel));
   check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), shape.blocks, shape.threads, pointers,
                          shape.shared_bytes, stream_of(queue)),
         "launching a kernel");
@@ -68,6 +70,7 @@ void launch_ahead(const Queue& queue, void (*kernel)(Parameters...), const Launc
   ahead.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t config = {shape.blocks,     shape.threads, static_cast<size_t>(shape.shared_bytes),
                                      stream_of(queue), &ahead,        may_launch_ahead(queue) ? 1U : 0U};
+  require_room_to_load(queue.device, reinterpret_cast<const void*>(kernel));
   check(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(kernel), pointers), "launching a kernel");
 }
 

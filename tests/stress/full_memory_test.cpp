@@ -56,7 +56,9 @@ TEST(CudaFullMemoryLarge, EveryFailureSaysSoAndTheCallWorksOnceThereIsRoom) {
   std::set<std::string> failures;
   for (const Step& step : steps()) {
     Ballast ballast;
-    for (bool done = false; !done;) {
+    bool done = false;
+    for (int pages = 0; !done; ++pages) {
+      SCOPED_TRACE(testing::Message() << step.name << ", with " << pages << " pages given back");
       work.load(0);
       try {
         work.run(plans, step);
@@ -64,9 +66,9 @@ TEST(CudaFullMemoryLarge, EveryFailureSaysSoAndTheCallWorksOnceThereIsRoom) {
         done = true;
       } catch (const psikern::error& error) {
         const std::string message = error.what();
-        ASSERT_EQ(error.status(), PSIKERN_OUT_OF_MEMORY) << step.name << ": " << message;
+        ASSERT_EQ(error.status(), PSIKERN_OUT_OF_MEMORY) << message;
         ASSERT_NE(message.find("out of memory"), std::string::npos) << message;
-        ASSERT_TRUE(ballast.give_back_a_page()) << step.name << ": " << message;
+        ASSERT_TRUE(ballast.give_back_a_page()) << message;
         failures.insert(message.substr(0, message.find(';')));
       }
     }
