@@ -14,8 +14,8 @@ Record = dict[str, Any]
 
 
 def fit(terms: NDArray[np.float64], times: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Least squares of the relative errors. A term that would save time is left out, as it would mislead elsewhere."""
-    kept = terms.any(axis=0)
+    """Least squares of the relative errors. Terms that save time are left out: they mislead elsewhere."""
+    kept = np.count_nonzero(terms, axis=0) > 0
     while True:
         weights = np.zeros(terms.shape[1])
         weights[kept] = np.linalg.lstsq(terms[:, kept] / times[:, None], np.ones(len(times)))[0]
@@ -27,10 +27,13 @@ def fit(terms: NDArray[np.float64], times: NDArray[np.float64]) -> NDArray[np.fl
 def report(records: list[Record], times: NDArray[np.float64], predicted: NDArray[np.float64]) -> str:
     boxes = np.array([record["box"] for record in records])
     losses = [
-        times[boxes == box][np.argmin(predicted[boxes == box])] / times[boxes == box].min() - 1 for box in set(boxes)
+        times[boxes == box][np.argmin(predicted[boxes == box])] / times[boxes == box].min() - 1
+        for box in set(boxes)
     ]
     error = np.sqrt(np.mean((predicted / times - 1) ** 2))
-    return f"{len(records)} timings, good to {error:.0%}; a box's choice is {np.mean(losses):.0%} from its best"
+    return (
+        f"{len(records)} timings, good to {error:.0%}; a box's choice is {np.mean(losses):.0%} from its best"
+    )
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ void print_with_terms(json record) {
   record["real_bytes"] = shape.real_bytes;
   record["terms"] = terms_of(shape, part);
   record["description"] = describe(shape, part);
-  std::cout << record << std::endl;
+  std::cout << record << '\n' << std::flush;
 }
 
 struct Options {

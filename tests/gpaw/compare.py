@@ -96,7 +96,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help="NAME or PATH:NAME; by default all")
     parser.add_argument("--path", choices=["new", "old"], help="one code path, not both")
-    parser.add_argument("--split", choices=["domain", "band"], help="what the ranks share; by default k-points first")
+    parser.add_argument(
+        "--split", choices=["domain", "band"], help="what the ranks share; by default k-points first"
+    )
     parser.add_argument("--steps", type=int, help="stop after so many iterations, not at convergence")
     parser.add_argument("--unchecked", action="store_true", help="run psikern as a user does")
     options = parser.parse_args()

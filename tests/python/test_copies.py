@@ -105,7 +105,9 @@ def make_set(device):
 def check_set(plans, put=np.array, get=np.array):
     assert (plans["set"].counts, plans["set"].npw) == ((2, 1), 2)
     rho = put(np.zeros((4, 5, 6)))
-    psikern.accumulate_density_on_set(plans["set"], put(np.ones((2, 1, 2), complex)), put(np.ones((2, 1))), rho)
+    psikern.accumulate_density_on_set(
+        plans["set"], put(np.ones((2, 1, 2), complex)), put(np.ones((2, 1))), rho
+    )
     np.testing.assert_allclose(get(rho)[:, 0, 0], [5, 3, 1, 3], atol=1e-14)
 
 

@@ -15,8 +15,8 @@ from psikern._planewave import Grid
 class SphereSet:
     """The plane waves of several k-points on a grid. Immutable, and shareable between threads and streams.
 
-    Bands are (k, band, npw) or (k, band, spin, npw). What lies beyond a k-point's own plane waves is neither read
-    nor written.
+    Bands are (k, band, npw) or (k, band, spin, npw). What lies beyond a k-point's own plane waves is neither
+    read nor written.
 
     Args:
         miller: a host array (k, npw, 3) of signed integers. It is copied.
