@@ -12,6 +12,8 @@ psikern_add_tests(planewave
   INTERNAL gpu_phases_test.cpp host_device.cpp)
 target_link_libraries(test_planewave PRIVATE planewave_checks)
 target_link_libraries(test_planewave_internal PRIVATE planewave_checks)
+# It starts first, since under a sanitiser it takes as long as all the others.
+set_tests_properties(planewave_internal.host PROPERTIES COST 1000)
 if(PSIKERN_CUDA)
   target_sources(test_planewave_internal PRIVATE compiler_test.cpp)
 endif()
