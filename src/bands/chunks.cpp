@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "bands/interleaved.hpp"
+#include "cpu/prefetch.hpp"
 #include "cpu/target.hpp"
 
 namespace psk {
@@ -10,8 +11,8 @@ namespace {
 // Long against the cost of a call, while the buffers of a step stay in the first cache together. Real
 // floats come twice as many.
 constexpr Index chunk_elements = 512;
-constexpr Index loop_block = 16;        // what cpu/loops.hpp does not leave to its scalar remainder
-constexpr Index least_run_bytes = 128;  // below it, starting a run costs more than copying it
+constexpr Index loop_block = 16;  // what cpu/loops.hpp does not leave to its scalar remainder
+constexpr Index least_run = 128;  // with fewer bands, the start and remainder of a run cost more than a copy
 constexpr int most_arrays = 4;
 constexpr int vector_bytes = cpu::vector_bytes(cpu::this_isa);
 
@@ -117,7 +118,10 @@ class Strip {
   template <bool Gather>
   void transfer(cpu::Range points, char* buffer) const {
     if (band_step_ == size_) {
-      return each(points, buffer, [bytes = bands_ * size_](char* copy, char* row) {
+      // Without a prefetch of the next chunk, memory would idle while the loops work on the buffers.
+      const Index chunk = (points.end - points.begin) * step_;
+      return each(points, buffer, [bytes = bands_ * size_, chunk](char* copy, char* row) {
+        for (Index line = 0; Gather && line < bytes; line += 64) cpu::prefetch<64>(row, chunk + line);
         copy_row(Gather ? copy : row, Gather ? row : copy, bytes);
       });
     }
@@ -158,7 +162,7 @@ Traversal run_of(const Traversal& all, int total_parts, double* totals, Index pa
 }
 
 // Where the bands of a point are a long run, the loops take each as it lies. So they do with a shorter one if
-// a gap follows it, since memory would idle between the copies into buffers.
+// a gap follows it, which would otherwise have to be copied.
 bool goes_by_points(const Traversal& all) {
   bool gaps = false;
   for (int k = 0; k < all.layout.operands; ++k) {
@@ -166,8 +170,7 @@ bool goes_by_points(const Traversal& all) {
     if (!strip.is_run(1)) return false;
     gaps |= !strip.same_in_all_bands() && !strip.same_at_all_points() && !strip.is_run(2);
   }
-  return 2 * all.results > chunk_elements ||
-         (gaps && all.results * all.layout.element_size[0] >= least_run_bytes);
+  return 2 * all.results > chunk_elements || (gaps && all.results >= least_run);
 }
 
 void run_points(const ChunkStep& step, const Traversal& all, cpu::Range points, int total_parts,
