@@ -12,8 +12,6 @@ foreach(isa IN LISTS PSIKERN_INSTRUCTION_SETS)
   # instructions that the linker could hand to the baseline path.
   target_compile_options(psikern_${isa} PRIVATE
     -O3 -fopenmp-simd -fno-math-errno -ffp-contract=fast ${PSIKERN_FLAGS_${isa}} ${PSIKERN_EXTRA_FLAGS_${isa}})
-  # Clang leaves some SIMD loops scalar, and would warn of each.
-  target_compile_options(psikern_${isa} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
   list(APPEND objects $<TARGET_OBJECTS:psikern_${isa}>)
 endforeach()
 
