@@ -26,7 +26,13 @@ void run_large_boxes(Harness& harness) {
 void run_general_path(Harness& harness) {
   std::vector<Sample> samples = {{{19, 19, 19}, 128}};
   if (!harness.quick()) {
-    samples.insert(samples.end(), {{{34, 34, 34}, 128}, {{68, 68, 68}, 128}, {{343, 343, 343}, 8}});
+    samples.insert(samples.end(), {{{34, 34, 34}, 128},
+                                   {{38, 58, 46}, 96},
+                                   {{68, 68, 68}, 128},
+                                   {{131, 131, 131}, 16},
+                                   {{343, 343, 343}, 8},
+                                   {{34, 34, 34}, 128, 0.45, {}, ", wide sphere"},
+                                   {{68, 68, 68}, 128, 0.45, {}, ", wide sphere"}});
     psikern::grid_options options;
     options.never_compile = true;
     for (const Index n : {24, 48, 96, 128})

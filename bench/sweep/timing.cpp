@@ -91,8 +91,8 @@ class TimingDevice : public Device {
   void with_own_context(const std::function<void(const Context&)>& body) const override {
     real_->with_own_context(body);
   }
-  const BoxTransform& transform_for(Context& context, int boxes) const override {
-    return real_->transform_for(context, boxes);
+  const BoxTransforms& transforms_for(Context& context) const override {
+    return real_->transforms_for(context);
   }
   void launch(const Context& context, const Step& step) const override { real_->launch(context, step); }
 

@@ -57,16 +57,17 @@ void check(cufftResult result, const char* action) {
 
 }  // namespace
 
-Fft::Fft(const Queue& queue, const std::array<int, 3>& extents, int count, bool single)
+Fft::Fft(const Queue& queue, FftShape shape, bool single)
     : fence_(queue), device_(queue.device), single_(single) {
   const RelaxedCapture relaxed;
-  long long sizes[] = {extents[0], extents[1], extents[2]};
+  long long* const sizes = shape.extents.data();
+  long long* const layout = shape.interleaved ? sizes : nullptr;  // without one, cuFFT ignores the steps
   std::size_t bytes = 0;
   check(cufft().create(&plan_), "creating a plan");
   cufftResult result = cufft().set_auto_allocation(plan_, 0);
   if (result == CUFFT_SUCCESS) {
-    result = cufft().make_plan(plan_, 3, sizes, nullptr, 1, 0, nullptr, 1, 0, single ? CUFFT_C2C : CUFFT_Z2Z,
-                               count, &bytes);
+    result = cufft().make_plan(plan_, static_cast<int>(shape.extents.size()), sizes, layout, shape.count, 1,
+                               layout, shape.count, 1, single ? CUFFT_C2C : CUFFT_Z2Z, shape.count, &bytes);
   }
   if (result != CUFFT_SUCCESS) (void)cufft().destroy(plan_);
   check(result, "planning a transform");
@@ -84,12 +85,12 @@ Fft::~Fft() {
   });
 }
 
-void Fft::run(const Queue& queue, int sign, void* work, void* boxes) const {
+void Fft::run(const Queue& queue, int sign, void* work, void* data) const {
   check(cufft().set_stream(plan_, stream_of(queue)), "choosing the stream");
   // Giving a work area to a plan that needs none can make it fail.
   if (work_bytes_ > 0) check(cufft().set_work_area(plan_, work), "setting the work area");
-  auto* const narrow = static_cast<cufftComplex*>(boxes);
-  auto* const wide = static_cast<cufftDoubleComplex*>(boxes);
+  auto* const narrow = static_cast<cufftComplex*>(data);
+  auto* const wide = static_cast<cufftDoubleComplex*>(data);
   check(
       single_ ? cufft().run_single(plan_, narrow, narrow, sign) : cufft().run_double(plan_, wide, wide, sign),
       "transforming");

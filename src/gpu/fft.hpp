@@ -1,17 +1,24 @@
 // cuFFT, loaded on first use.
 #pragma once
 
-#include <array>
+#include <vector>
 
 #include "gpu/runtime.hpp"
 
 namespace psk::gpu {
 
-// A complex transform of some dense boxes, in place. One thread uses it at a time.
+// `count` dense arrays, which follow each other, or are interleaved element by element.
+struct FftShape {
+  std::vector<long long> extents;
+  Index count;
+  bool interleaved = false;
+};
+
+// A complex transform, in place. One thread uses it at a time.
 class Fft {
  public:
   // cuFFT may wait for the whole device here, which ruins a graph that another thread is capturing.
-  Fft(const Queue& queue, const std::array<int, 3>& extents, int count, bool single);
+  Fft(const Queue& queue, FftShape shape, bool single);
   // Waits for the work queued on the device.
   ~Fft();
   Fft(const Fft&) = delete;
@@ -19,7 +26,7 @@ class Fft {
 
   Index work_bytes() const { return work_bytes_; }
   // `sign` is that of the exponent. There is no factor.
-  void run(const Queue& queue, int sign, void* work, void* boxes) const;
+  void run(const Queue& queue, int sign, void* work, void* data) const;
 
  private:
   Fence fence_;

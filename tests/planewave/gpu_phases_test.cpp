@@ -22,6 +22,7 @@ struct Setting {
   psikern::precision precision = psikern::precision::float64;
   bool single_transforms = false;
   test::Form form = test::Form::plain;
+  psk::Index bands = 5;
 
   // Each with complex and with real bands, the second of those in few bands at a time.
   template <class What>
@@ -31,7 +32,7 @@ struct Setting {
     scenario.grid.precision = precision;
     scenario.grid.single_transforms = single_transforms;
     scenario.spins = spins;
-    scenario.bands = 5;
+    scenario.bands = bands;
     scenario.sources = 3;
     scenario.adapt_grid = [&](const psikern::grid& grid) {
       auto& plan = const_cast<psikern_grid*>(grid.handle())->plan;
@@ -127,6 +128,17 @@ TEST(GpuPhases, GeneralPath) {
       general.check(halves, spins);
       general.check({Set{}}, spins);
     }
+  }
+}
+
+// Groups of several sizes, some filled up with empty slabs, for spheres within the bound and beyond it.
+TEST(GpuPhases, GroupsOfTheGeneralPath) {
+  Setting general = {{7, 3, 4}, {90, 1, 0, 0}};
+  for (const psk::Index bands : {1, 13, 43, 300}) {
+    general.bands = bands;
+    for (const Outline outline : {Outline::ball, Outline::whole_box})
+      general.check({kernel::density, kernel::potential, kernel::to_grid, kernel::to_sphere}, 1, outline);
+    general.check({CallForm::kinetic_density, CallForm::kinetic_potential});
   }
 }
 

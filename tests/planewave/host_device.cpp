@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <map>
 
 #include "planewave/gpu/entries.hpp"
+#include "planewave/gpu/general.hpp"
 #include "planewave/gpu/program.hpp"
 
 namespace test {
@@ -100,30 +100,30 @@ class HostEntry : public LoadedEntry {
   int threads_, shared_bytes_;
 };
 
-class HostTransform : public BoxTransform {
+class HostTransforms : public BoxTransforms {
  public:
-  HostTransform(const Box& box, int count) : box_(box), count_(count) {}
+  explicit HostTransforms(const Box& box) : shapes_(transform_shapes(box)), single_(box.single) {}
 
-  Index work_bytes() const override { return Index{100} * count_; }
+  Index work_bytes(int index) const override { return Index{100} * (index + 1); }
 
-  void run(const Context& /*context*/, int sign, void* /*work*/, void* boxes) const override {
-    for (Index first = 0; first < count_ * box_.points(); first += box_.points()) {
-      box_.single ? transform(sign, static_cast<psk::Complex<float>*>(boxes) + first)
-                  : transform(sign, static_cast<psk::Complex<double>*>(boxes) + first);
-    }
+  void run(const Context& /*context*/, int index, int sign, void* /*work*/, void* data) const override {
+    single_ ? transform(shapes_.at(index), sign, static_cast<psk::Complex<float>*>(data))
+            : transform(shapes_.at(index), sign, static_cast<psk::Complex<double>*>(data));
   }
 
  private:
   // The plain sums, along one axis after the other.
   template <class Number>
-  void transform(int sign, Number* values) const {
-    Index stride = box_.points();
-    for (const Index n : box_.extent) {
+  static void transform(const psk::gpu::FftShape& shape, int sign, Number* values) {
+    Index size = shape.count;
+    for (const Index n : shape.extents) size *= n;
+    Index stride = shape.interleaved ? size : size / shape.count;
+    for (const Index n : shape.extents) {
       stride /= n;
       std::vector<psk::Complex<double>> roots(n);
       for (Index k = 0; k < n; ++k) roots[k] = unit_root(n + sign * k, n);
-      const std::vector<Number> old(values, values + box_.points());
-      for (Index i = 0; i < box_.points(); ++i) {
+      const std::vector<Number> old(values, values + size);
+      for (Index i = 0; i < size; ++i) {
         const Index k = i / stride % n;
         psk::Complex<double> sum = {};
         for (Index j = 0; j < n; ++j)
@@ -133,14 +133,14 @@ class HostTransform : public BoxTransform {
     }
   }
 
-  Box box_;
-  int count_;
+  std::vector<psk::gpu::FftShape> shapes_;
+  bool single_;
 };
 
 class HostDevice : public Device {
  public:
   HostDevice(const Box& box, const psk::gpu::Limits& limits, Form form)
-      : box_(box), limits_(limits), form_(form) {}
+      : box_(box), limits_(limits), form_(form), transforms_(box) {}
 
   psk::gpu::Limits limits() const override { return limits_; }
 
@@ -169,9 +169,9 @@ class HostDevice : public Device {
     return loaded;
   }
 
-  const BoxTransform& transform_for(Context& /*context*/, int boxes) const override {
+  const BoxTransforms& transforms_for(Context& /*context*/) const override {
     EXPECT_EQ(limits_.shared_per_block, 0) << "the planner found no shape";
-    return transforms_.try_emplace(boxes, box_, boxes).first->second;
+    return transforms_;
   }
 
   void launch(const Context& /*context*/, const Step& step) const override {
@@ -188,7 +188,7 @@ class HostDevice : public Device {
   Box box_;
   psk::gpu::Limits limits_;
   Form form_;
-  mutable std::map<int, HostTransform> transforms_;
+  HostTransforms transforms_;
 };
 
 }  // namespace

@@ -64,6 +64,21 @@ TEST(Operators, WorkOnTheGeneralPath) {
   check_outlines(scenario, {Outline::off_centre});
 }
 
+// A GPU transforms the boxes in groups of 1, 2, 4 ... and may fill a group up with empty ones.
+TEST(Operators, TakeAnyNumberOfBandsOnTheGeneralPath) {
+  Scenario scenario;
+  scenario.box = {5, 17, 4};
+  for (const Index bands : {1, 3, 4, 13, 257, 300}) {
+    scenario.bands = bands;
+    check_outlines(scenario, {Outline::ball, Outline::off_centre});
+  }
+  scenario.bands = 7;
+  for (const test::Triple box : {test::Triple{19, 1, 1}, {1, 1, 19}, {1, 19, 2}, {131, 3, 1}, {34, 33, 35}}) {
+    scenario.box = box;
+    check_outlines(scenario, {Outline::ball});
+  }
+}
+
 TEST(Operators, TakeAnyNumberOfBandsAndThreads) {
   Scenario scenario;
   for (const Index bands : {1, 2, 7, 12}) {
@@ -73,7 +88,8 @@ TEST(Operators, TakeAnyNumberOfBandsAndThreads) {
   }
 }
 
-// Threads take bands of their own where these divide evenly, and otherwise share each run of planes.
+// Threads take bands of their own where these divide evenly, and otherwise share each run of planes, as they
+// always do for a density.
 TEST(CpuOperators, ShareTheirWorkAmongManyThreads) {
   Scenario scenario;
   scenario.box = {9, 8, 120};

@@ -1,4 +1,4 @@
-// The steps of the general path, which keeps whole boxes as (slab, point).
+// The steps of the general path, which keeps whole boxes.
 #pragma once
 
 #include <type_traits>
@@ -8,18 +8,66 @@
 
 namespace psk::planewave {
 
+// The point (z, y, x) is negative for the mirror image of G = 0, and in the padding of a set.
+struct alignas(8) BoxEntry {
+  int entry, point;
+};
+
+// The slabs of a batch lie in groups, each of which is (z, slab, y, x): as many of the size `group` as there
+// are, and then one for each bit of the remainder. With groups of one they are (slab, point).
 struct Boxes {
   void* data;
   Extents extents;
   Units units;
   Batch batch;
+  unsigned group = 1;   // a power of two
+  unsigned padded = 0;  // the number of slabs in the groups
+  // Added to the Miller index along z. That multiplies plane z in real space by phases[z], if they are given.
+  int shift = 0;
+  const void* phases = nullptr;
+
+  struct Place {
+    unsigned z, within;
+  };
 
   PSK_FN Index slabs() const { return batch.count * units.directions; }
   PSK_FN Index member_of(Index unit) const { return units.member_of(batch.first + unit); }
-  // `points` is (member, entry).
-  PSK_FN int point(const int* points, Index entries, Index unit, int entry) const {
-    return points[(units.first_member + member_of(unit)) * entries + entry];
+  PSK_FN BoxEntry entry(const BoxEntry* entries, Index count, Index unit, Index i) const {
+    return entries[(units.first_member + member_of(unit)) * count + i];
   }
+
+  PSK_FN unsigned plane_points() const { return extents.y * extents.x; }
+  PSK_FN Place place(unsigned point) const { return {point / plane_points(), point % plane_points()}; }
+  PSK_FN Place shifted_place(unsigned point) const {
+    const Place at = place(point);
+    return {(at.z + shift) % extents.z, at.within};
+  }
+
+  // From the first slab's point to that of the next, which holds for `count` slabs.
+  struct Run {
+    Index first, step;
+    int count;
+  };
+
+  PSK_FN Run run(Index slab, Place where) const {
+    const auto index = static_cast<unsigned>(slab);
+    unsigned size = group;
+    while (size > 1 && size > (index ^ padded)) size /= 2;
+    const unsigned member = index & (size - 1);
+    const Index plane = Index{index - member} * extents.z + Index{where.z} * size + member;
+    return {plane * plane_points() + where.within, size > 1 ? plane_points() : extents.points(),
+            static_cast<int>(size > 1 ? size - member : slabs() - slab)};
+  }
+
+  template <class Real>
+  PSK_FN Packed<Real>& at(Index offset) const {
+    return static_cast<Packed<Real>*>(data)[offset];
+  }
+  template <class Real>
+  PSK_FN Packed<Real>& at(Index slab, Place where) const {
+    return at<Real>(run(slab, where).first);
+  }
+  // With groups of one.
   template <class Real>
   PSK_FN Complex<Real>* box(Index slab) const {
     return static_cast<Complex<Real>*>(data) + slab * extents.points();
@@ -29,21 +77,22 @@ struct Boxes {
 struct Scatter {
   Boxes boxes;
   Source in;
-  const int* points;
-  Index entries;
+  const BoxEntry* entries;
+  Index count;
 
-  PSK_FN Index size() const { return boxes.batch.count * entries; }
+  PSK_FN Index size() const { return boxes.batch.count * count; }
 
   template <class Real, class Stored>
   PSK_FN void at(Index i) const {
-    const Index unit = i / entries;
-    const auto entry = static_cast<int>(i - unit * entries);
+    const Index unit = i / count;
+    const auto [entry, point] = boxes.entry(entries, count, unit, i - unit * count);
     const UnitReader<Stored> read(in.psi, boxes.units, boxes.batch.first + unit);
-    const int point = boxes.point(points, entries, unit, entry);
     if (point < 0 || read.skipped()) return;
+    const Boxes::Place place = boxes.shifted_place(point);
+    const Complex<Stored> value = read(entry);
     for (int direction = 0; direction < boxes.units.directions; ++direction) {
-      boxes.box<Real>(unit * boxes.units.directions + direction)[point] = convert<Complex<Real>>(
-          in.scaled() ? in.factor<Stored>(entry, direction) * read(entry) : read(entry));
+      boxes.at<Real>(unit * boxes.units.directions + direction, place)
+          .set(convert<Complex<Real>>(in.scaled() ? in.factor<Stored>(entry, direction) * value : value));
     }
   }
 };
@@ -51,70 +100,104 @@ struct Scatter {
 struct Gather {
   Boxes boxes;
   Sink sink;
-  const int* points;
+  const BoxEntry* entries;
 
   PSK_FN Index size() const { return boxes.batch.count * sink.out.count; }
 
   template <class Real, class Stored>
   PSK_FN void at(Index i) const {
     const Index unit = i / sink.out.count;
-    const auto entry = static_cast<int>(i - unit * sink.out.count);
+    const auto [entry, point] = boxes.entry(entries, sink.out.count, unit, i - unit * sink.out.count);
     const int directions = boxes.units.directions;
-    const int point = boxes.point(points, sink.out.count, unit, entry);
-    const Index member = boxes.member_of(unit);
-    const auto transform = [&](int direction) {
-      return boxes.box<Real>(unit * directions + direction)[point];
-    };
     if (point < 0) return;
+    const Index member = boxes.member_of(unit);
+    const Boxes::Place place = boxes.shifted_place(point);
+    const auto transform = [&](int direction) {
+      return boxes.at<Real>(unit * directions + direction, place).get();
+    };
     if (sink.scaled())
       return sink.put<Stored, true>(boxes.batch.first + unit, entry, directions, transform, member);
     sink.put<Stored, false>(boxes.batch.first + unit, entry, 1, transform, member);
   }
 };
 
+// A thread takes one point of one part of the slabs. Where these are summed, all parts but the first have
+// sums of their own.
 template <Kernel K>
 struct InRealSpace {
   Boxes boxes[2];  // for each function
   Field field;
+  int parts;
+  Field partial_sums;
 
-  PSK_FN Index size() const { return boxes[0].extents.points(); }
+  static constexpr int together = traits_of(K).per_unit() ? 1 : 4;  // slabs whose loads are in flight
+
+  PSK_FN Index size() const { return boxes[0].extents.points() * parts; }
 
   template <class Real, class Stored>
-  PSK_FN void at(Index point) const {
+  PSK_FN void at(Index i) const {
     constexpr KernelTraits traits = traits_of(K);
-    const Boxes& first = boxes[0];
+    const Index part = i / boxes[0].extents.points();
+    const Index point = i - part * boxes[0].extents.points();
+    const Boxes::Place place = boxes[0].place(static_cast<unsigned>(point));
+    const auto* const phases = static_cast<const Complex<Real>*>(boxes[0].phases);
+    const Complex<Real> phase = phases != nullptr ? phases[place.z] : Complex<Real>{1, 0};
     std::conditional_t<traits.accumulates(), Stored, Real> values[traits.components] = {};
-    for (unsigned slab = 0; slab < first.slabs(); ++slab) {
-      const Index unit = first.batch.first + first.units.unit_of(slab);
-      Complex<Real> psi[traits.functions] = {};
-      for (int f = 0; f < traits.functions && traits.from_sphere; ++f)
-        psi[f] = boxes[f].template box<Real>(slab)[point];
-      if (traits.to_sphere && (traits.per_unit() || slab == 0))
-        read(traits.per_unit() ? unit : 0, point, values);
-      add_term<Real>(values, [&](Real* own) { at_point<K>(psi, own, first.units.weight<Real>(unit)); });
-      for (int f = 0; f < traits.functions && traits.to_sphere; ++f)
-        boxes[f].template box<Real>(slab)[point] = psi[f];
-      if (!traits.to_sphere && traits.per_unit()) write(unit, point, values);
+    if (traits.to_sphere && !traits.per_unit()) read(0, point, values);
+    const Index each = round_up(ceil_div(static_cast<int>(boxes[0].slabs()), parts), together);
+    const Index end = smaller(boxes[0].slabs(), (part + 1) * each);
+    for (Index slab = part * each; slab < end;) {
+      Boxes::Run run = boxes[0].run(slab, place);
+      const Index stop = smaller(end, slab + run.count);
+      for (; slab + together <= stop; slab += together) take<together>(slab, run, point, phase, values);
+      for (; together > 1 && slab < stop; ++slab) take<1>(slab, run, point, phase, values);
     }
-    if (traits.accumulates()) write(0, point, values);
+    if (traits.accumulates())
+      write(part == 0 ? field : partial_sums, part == 0 ? 0 : part - 1, point, values);
   }
 
-  PSK_FN Index offset(Index unit, int component, Index point) const {
-    return boxes[0].extents.offset(field, unit, component, static_cast<unsigned>(point));
+  // Advances the run.
+  template <int Slabs, class Real, class Value, int Count>
+  PSK_FN void take(Index first, Boxes::Run& run, Index point, Complex<Real> phase,
+                   Value (&values)[Count]) const {
+    constexpr KernelTraits traits = traits_of(K);
+    const Units& units = boxes[0].units;
+    Complex<Real> psi[Slabs][traits.functions] = {};
+    PSK_UNROLL
+    for (int j = 0; j < Slabs; ++j) {
+      for (int f = 0; f < traits.functions && traits.from_sphere; ++f)
+        psi[j][f] = boxes[f].template at<Real>(run.first + j * run.step).get();
+    }
+    PSK_UNROLL
+    for (int j = 0; j < Slabs; ++j) {
+      const Index unit = boxes[0].batch.first + units.unit_of(static_cast<unsigned>(first + j));
+      const Complex<Real> weight = traits.accumulates() ? units.template weight<Real>(unit) : Complex<Real>{};
+      for (int f = 0; f < traits.functions; ++f) psi[j][f] = conj(phase) * psi[j][f];
+      if (traits.to_sphere && traits.per_unit()) read(unit, point, values);
+      add_term<Real>(values, [&](Real* own) { at_point<K>(psi[j], own, weight); });
+      for (int f = 0; f < traits.functions && traits.to_sphere; ++f)
+        boxes[f].template at<Real>(run.first + j * run.step).set(phase * psi[j][f]);
+      if (!traits.to_sphere && traits.per_unit()) write(field, unit, point, values);
+    }
+    run.first += Slabs * run.step;
+  }
+
+  PSK_FN Index offset(const Field& in, Index unit, int component, Index point) const {
+    return boxes[0].extents.offset(in, unit, component, static_cast<unsigned>(point));
   }
 
   template <class Real, int Count>
   PSK_FN void read(Index unit, Index point, Real (&values)[Count]) const {
     for (int c = 0; c < Count; ++c) {
       const auto sign = static_cast<Real>(c == 1 ? field.conj_sign : 1);
-      values[c] = c < field.present(unit) ? sign * field.get<Real>(offset(unit, c, point)) : 0;
+      values[c] = c < field.present(unit) ? sign * field.get<Real>(offset(field, unit, c, point)) : 0;
     }
   }
 
   template <class Real, int Count>
-  PSK_FN void write(Index unit, Index point, const Real (&values)[Count]) const {
+  PSK_FN void write(const Field& to, Index unit, Index point, const Real (&values)[Count]) const {
     for (int c = 0; c < Count; ++c) {
-      if (c < field.present(unit)) field.put(offset(unit, c, point), values[c]);
+      if (c < to.present(unit)) to.put(offset(to, unit, c, point), values[c]);
     }
   }
 };

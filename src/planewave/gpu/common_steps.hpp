@@ -43,6 +43,35 @@ struct Unpack {
   }
 };
 
+// Adds dense partial sums to the field, in their order.
+struct AddPartialSums {
+  Field partial_sums;
+  int count;
+  Field field;
+  Extents extents;
+
+  PSK_FN Index size() const { return extents.points(); }
+
+  template <class Real, class Stored>
+  PSK_FN void at(Index point) const {
+    if (field.wide) return add<double>(point);
+    add<float>(point);
+  }
+
+  template <class Stored>
+  PSK_FN void add(Index point) const {
+    for (int c = 0; c < field.per_unit; ++c) {
+      const Stored* const from =
+          static_cast<const Stored*>(partial_sums.data) + c * partial_sums.component_stride + point;
+      Stored& to =
+          static_cast<Stored*>(field.data)[extents.offset(field, 0, c, static_cast<unsigned>(point))];
+      Stored sum = to;
+      for (int i = 0; i < count; ++i) sum += from[i * partial_sums.unit_stride];
+      to = sum;
+    }
+  }
+};
+
 template <class Real, int Layers>
 PSK_FN void load_layers(const Pairs& pairs, const void* stack, Index unit, Index point,
                         Real (&values)[Layers]) {

@@ -1,4 +1,5 @@
 // A real GPU: NVRTC's kernels, cuFFT and the precompiled steps.
+#include <deque>
 #include <future>
 #include <list>
 #include <mutex>
@@ -6,7 +7,7 @@
 #include "gpu/fft.hpp"
 #include "gpu/kernel_cache.hpp"
 #include "gpu/module.hpp"
-#include "planewave/gpu/device.hpp"
+#include "planewave/gpu/general.hpp"
 #include "planewave/gpu/program.hpp"
 
 namespace psk::planewave {
@@ -29,18 +30,19 @@ class CompiledEntry : public LoadedEntry {
 };
 
 // cuFFT's plans cannot be shared between threads, and a context has one thread at a time. So each context
-// leases a plan, which passes to another once it has ended.
-struct Lease : BoxTransform {
-  Lease(const gpu::Queue& queue, const Box& box, int count)
-      : fft(queue, box.extent, count, box.single), boxes(count) {}
-
-  Index work_bytes() const override { return fft.work_bytes(); }
-  void run(const Context& context, int sign, void* work, void* first) const override {
-    fft.run(context.queue(), sign, work, first);
+// leases a set, which passes to another once it has ended. It is made all at once, so that a call with more
+// bands than an earlier one can be captured in a graph.
+struct Lease : BoxTransforms {
+  Lease(const gpu::Queue& queue, const Box& box) {
+    for (const gpu::FftShape& shape : transform_shapes(box)) ffts.emplace_back(queue, shape, box.single);
   }
 
-  gpu::Fft fft;
-  int boxes;
+  Index work_bytes(int index) const override { return ffts[index].work_bytes(); }
+  void run(const Context& context, int index, int sign, void* work, void* data) const override {
+    ffts[index].run(context.queue(), sign, work, data);
+  }
+
+  std::deque<gpu::Fft> ffts;
   std::weak_ptr<const void> holder;
 };
 
@@ -85,16 +87,15 @@ class CudaDevice : public Device {
     gpu::start_caching(program_of(shape, entry, kernel_headers()), limits_.compute_capability);
   }
 
-  const BoxTransform& transform_for(Context& context, int boxes) const override {
+  const BoxTransforms& transforms_for(Context& context) const override {
     const std::shared_ptr<const void>& token = context.state<Holder>().token;
     const std::lock_guard<std::mutex> lock(mutex_);
     Lease* vacant = nullptr;
     for (Lease& lease : leases_) {
-      if (lease.boxes != boxes) continue;
       if (lease.holder.expired()) vacant = &lease;
       if (lease.holder.lock() == token) return lease;
     }
-    Lease& taken = vacant != nullptr ? *vacant : leases_.emplace_back(context.queue(), box_, boxes);
+    Lease& taken = vacant != nullptr ? *vacant : leases_.emplace_back(context.queue(), box_);
     taken.holder = token;
     return taken;
   }

@@ -17,12 +17,12 @@ class LoadedEntry {
   virtual void launch(const Context& context, Index blocks, const void* arguments) const = 0;
 };
 
-// Of a fixed number of whole boxes, in place, with no factor.
-class BoxTransform {
+// Those of transform_shapes(), by their index. They work in place, with no factor.
+class BoxTransforms {
  public:
-  virtual ~BoxTransform() = default;
-  virtual Index work_bytes() const = 0;
-  virtual void run(const Context& context, int sign, void* work, void* boxes) const = 0;
+  virtual ~BoxTransforms() = default;
+  virtual Index work_bytes(int index) const = 0;
+  virtual void run(const Context& context, int index, int sign, void* work, void* data) const = 0;
 };
 
 // It serves one grid.
@@ -42,7 +42,7 @@ class Device {
                                                          const std::vector<Entry>& entries) const = 0;
   // Begins what takes long in that, and returns.
   virtual void start_loading(const Shape& /*shape*/, Entry /*entry*/) const {}
-  virtual const BoxTransform& transform_for(Context& context, int boxes) const = 0;
+  virtual const BoxTransforms& transforms_for(Context& context) const = 0;
   virtual void launch(const Context& context, const Step& step) const = 0;
 };
 

@@ -27,6 +27,16 @@ class DevicePath : public Path {
     });
   }
 
+  Field partial_sums(char* memory, Index count) const {
+    return dense_fields(memory, box.extent[z_axis], box.extent[y_axis], box.extent[x_axis], job.field, count);
+  }
+
+  void add_partial_sums(char* memory, Index count) const {
+    if (count > 0)
+      launch(
+          AddPartialSums{partial_sums(memory, count), static_cast<int>(count), job.field, extents_of(box)});
+  }
+
   // Paired bands leave the z pass unscaled, with each slab as a unit, and are parted afterwards.
   static ColumnWork packing(ColumnWork work) {
     if (work.packed == nullptr) return work;

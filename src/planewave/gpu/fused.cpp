@@ -144,11 +144,6 @@ int FusedPath::source_groups(Index targets, double cost_of_several) const {
   return best;
 }
 
-Field FusedPath::partial_sums(char* shared) const {
-  return dense_fields(shared, box.extent[z_axis], box.extent[y_axis], box.extent[x_axis], job.field,
-                      groups_ - 1);
-}
-
 ColumnArguments FusedPath::column_arguments(const ColumnWork& work, const WindowTables& tables,
                                             int side) const {
   return {work.units,     work.batch.first,        tables.tiles, tables.places, tables.strips,
@@ -171,7 +166,7 @@ PlaneArguments FusedPath::plane_arguments(const Team& team, int groups) const {
   if (job.coulomb != nullptr)
     arguments.in_intervals[0] = arguments.out_intervals = turn_table(shape_, job.coulomb).first.intervals;
   arguments.field = job.field;
-  arguments.partial_sums = partial_sums(team.shared);
+  arguments.partial_sums = partial_sums(team.shared, groups_ - 1);
   arguments.partial_sums_started = team.batch.first > 0;
   arguments.pairs = job.pairs;
   return arguments;
@@ -255,8 +250,7 @@ void FusedPath::pairs_in(const Team& team) const {
 }
 
 void FusedPath::end(char* shared) const {
-  if (traits.accumulates() && groups_ > 1)
-    launch(AddPartialSums{partial_sums(shared), groups_ - 1, job.field, extents_of(box)});
+  if (traits.accumulates()) add_partial_sums(shared, groups_ - 1);
 }
 
 }  // namespace psk::planewave

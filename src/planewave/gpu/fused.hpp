@@ -40,7 +40,6 @@ class FusedPath final : public DevicePath {
   void split_planes(const Team& team, PlaneArguments arguments) const;
   double rounds(Index blocks) const;
   int source_groups(Index targets, double cost_of_several) const;
-  Field partial_sums(char* shared) const;
   ColumnArguments column_arguments(const ColumnWork& work, const WindowTables& tables, int side) const;
   PlaneArguments plane_arguments(const Team& team, int groups) const;
 

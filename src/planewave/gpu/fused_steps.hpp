@@ -5,35 +5,6 @@
 
 namespace psk::planewave {
 
-// Adds the groups' dense partial sums to the field, in the order of the groups.
-struct AddPartialSums {
-  Field partial_sums;
-  int count;
-  Field field;
-  Extents extents;
-
-  PSK_FN Index size() const { return extents.points(); }
-
-  template <class Real, class Stored>
-  PSK_FN void at(Index point) const {
-    if (field.wide) return add<double>(point);
-    add<float>(point);
-  }
-
-  template <class Stored>
-  PSK_FN void add(Index point) const {
-    for (int c = 0; c < field.per_unit; ++c) {
-      const Stored* const from =
-          static_cast<const Stored*>(partial_sums.data) + c * partial_sums.component_stride + point;
-      Stored& to =
-          static_cast<Stored*>(field.data)[extents.offset(field, 0, c, static_cast<unsigned>(point))];
-      Stored sum = to;
-      for (int i = 0; i < count; ++i) sum += from[i * partial_sums.unit_stride];
-      to = sum;
-    }
-  }
-};
-
 // The parts of the turn's table; see TurnArguments.
 struct TurnTable {
   void* values;

@@ -1,57 +1,154 @@
 #include "planewave/gpu/general.hpp"
 
-namespace psk::planewave {
+#include <bitset>
 
-GeneralPath::GeneralPath(Context& user, const Device& runner, const Box& geometry, const Job& work)
-    : DevicePath(user, runner, geometry, work), box_bytes_(2 * box.points() * box.real_bytes()) {
-  // All at once, so that a call with more bands than an earlier one can be captured in a graph.
-  constexpr Index enough_bytes = Index{32} << 20;  // for one transform to fill the device
-  do {
-    ffts_[plans_] = &device.transform_for(context, static_cast<int>(boxes_of(plans_)));
-  } while (++plans_ < most_plans && boxes_of(plans_ - 1) * box_bytes_ < enough_bytes);
-  for (int f = 0; f < traits.functions && job.passes.has(Pass::columns_in); ++f)
-    in_points_[f] = on_gpu(job.in_sphere[f]).points(context).data();
-  if (job.passes.has(Pass::columns_out)) out_points_ = on_gpu(job.out_sphere).points(context).data();
+namespace psk::planewave {
+namespace {
+
+// The transforms of one group.
+enum Part : int { whole_boxes, occupied_planes, lines_along_z };
+
+// Large groups beat those that fit the L2 cache, and a quarter of this size still costs 5%.
+constexpr Index most_group_bytes = Index{1} << 30;
+
+// Starting the transforms of one more group takes about as long as transforming this much.
+constexpr Index bytes_like_a_group = Index{2} << 20;
+
+// The slabs that a thread takes in real space, so that it seldom reads or writes the field.
+constexpr Index least_each = 8;
+
+Index box_bytes_of(const Box& box) { return 2 * box.points() * box.real_bytes(); }
+int planes_of(const Box& box) { return 2 * box.bound[z_axis] + 1; }
+bool has_empty_planes(const Box& box) { return planes_of(box) < box.extent[z_axis]; }
+int index_of(const Box& box, int size, Part part) { return (has_empty_planes(box) ? 3 : 1) * size + part; }
+
+int group_sizes(const Box& box) {
+  int sizes = 1;
+  while ((Index{1} << sizes) <= max_batch && (box_bytes_of(box) << sizes) <= most_group_bytes) ++sizes;
+  return sizes;
 }
 
-Index GeneralPath::work_bytes(int plans) const {
+}  // namespace
+
+std::vector<gpu::FftShape> transform_shapes(const Box& box) {
+  const auto [nz, ny, nx] = box.extent;
+  std::vector<gpu::FftShape> shapes;
+  for (int size = 0; size < group_sizes(box); ++size) {
+    const Index slabs = Index{1} << size;
+    shapes.push_back({{nz, ny, nx}, slabs});
+    if (!has_empty_planes(box)) continue;
+    shapes.push_back({{ny, nx}, slabs * planes_of(box)});
+    shapes.push_back({{nz}, slabs * ny * nx, true});
+  }
+  return shapes;
+}
+
+GeneralPath::GeneralPath(Context& user, const Device& runner, const Box& geometry, const Job& work)
+    : DevicePath(user, runner, geometry, work),
+      transforms_(device.transforms_for(context)),
+      box_bytes_(box_bytes_of(box)),
+      sizes_(group_sizes(box)),
+      pruned_(has_empty_planes(box) && !traits.pairs()) {
+  const auto tables_of = [&](const Sphere* sphere) {
+    pruned_ = pruned_ && on_gpu(sphere).reach[z_axis] <= box.bound[z_axis];
+    return &on_gpu(sphere).box_tables(context);
+  };
+  for (int f = 0; f < traits.functions && job.passes.has(Pass::columns_in); ++f)
+    in_[f] = tables_of(job.in_sphere[f]);
+  if (job.passes.has(Pass::columns_out)) out_ = tables_of(job.out_sphere);
+  const Index enough_threads = Index{2048} * device.limits().multiprocessors;
+  if (traits.accumulates()) sums_ = smaller(ceil_div(enough_threads, box.points()), max_batch / least_each);
+}
+
+Index GeneralPath::work_bytes(int sizes) const {
   Index bytes = 0;
-  for (int plan = 0; plan < plans; ++plan) bytes = larger(bytes, ffts_[plan]->work_bytes());
+  for (int size = 0; size < sizes; ++size) {
+    const auto of = [&](Part part) { return transforms_.work_bytes(index_of(box, size, part)); };
+    bytes = larger(bytes, pruned_ ? larger(of(occupied_planes), of(lines_along_z)) : of(whole_boxes));
+  }
   return round_up(bytes, memory_alignment);
 }
 
-// Enough to make the field's traffic small beside the boxes', and to use the largest plan.
+// Enough to make the field's traffic small beside the boxes', and to fill the largest group.
 Index GeneralPath::most_units() const {
-  return larger<Index>(16, boxes_of(plans_ - 1) / job.slabs_per_unit());
+  return larger<Index>(16, ceil_div(largest_group(), job.slabs_per_unit()));
+}
+
+// Empty slabs can save groups: 127 make seven, and 128 one. Only columns_in clears them.
+Index GeneralPath::most_padding() const {
+  return traits.pairs() || !job.passes.has(Pass::columns_in)
+             ? 0
+             : smaller(2 * bytes_like_a_group / box_bytes_, largest_group() / 2);
+}
+
+Index GeneralPath::padded(Index slabs, Index room) const {
+  const auto cost = [&](Index count) {
+    const auto small_groups = static_cast<Index>(std::bitset<64>(count % largest_group()).count());
+    return count * box_bytes_ + (count / largest_group() + small_groups) * bytes_like_a_group;
+  };
+  Index best = slabs;
+  for (Index multiple = 2; multiple <= largest_group(); multiple *= 2) {
+    const Index count = round_up(slabs, multiple);
+    if (count <= smaller(room, slabs + most_padding()) && cost(count) < cost(best)) best = count;
+  }
+  return best;
+}
+
+Index GeneralPath::sums_bytes() const {
+  return (sums_ - 1) * traits.components * box.points() * (job.field.wide ? 8 : 4);
 }
 
 Needs GeneralPath::needs(Index unit_bytes) const {
-  return {unit_bytes, work_bytes(1), work_bytes(plans_), most_units()};
+  const Index padding = ceil_div(most_padding(), job.slabs_per_unit()) * unit_bytes;
+  return {unit_bytes, work_bytes(1), work_bytes(sizes_) + padding + sums_bytes(), most_units()};
 }
 
 Batching GeneralPath::choose_batching(Index unit_bytes, Index budget) {
-  const auto units_of = [&](int plan) { return ceil_div(boxes_of(plan), job.slabs_per_unit()); };
-  while (plans_ > 1 && (boxes_of(plans_ - 1) > job.units.count() * job.slabs_per_unit() ||
-                        work_bytes(plans_) + units_of(plans_ - 1) * unit_bytes > budget))
-    --plans_;
-  const Index step = units_of(plans_ - 1);
-  const Index fitting = smaller((budget - work_bytes(plans_)) / unit_bytes, larger(most_units(), step));
-  return {smaller(job.units.count(), fitting / step * step), 1, work_bytes(plans_)};
+  const Index each = job.slabs_per_unit();
+  const Index units =
+      ceil_div(padded(job.units.count() * each, job.units.count() * each + most_padding()), each);
+  const Index most = most_units();
+  const auto step = [&] { return ceil_div(largest_group(), each); };
+  while (sizes_ > 1 && (largest_group() > units * each || work_bytes(sizes_) + step() * unit_bytes > budget))
+    --sizes_;
+  const Index fitting = smaller((budget - work_bytes(sizes_)) / unit_bytes, most);
+  const Index batch = units <= fitting ? units : larger(fitting / step(), Index{1}) * step();
+  room_ = batch * each;
+  sums_ = smaller(sums_, ceil_div(room_, least_each));
+  while (sums_ > 1 && work_bytes(sizes_) + batch * unit_bytes + sums_bytes() > budget) --sums_;
+  return {batch, 1, work_bytes(sizes_), sums_bytes()};
 }
 
-void GeneralPath::transform(const Team& team, int sign, char* boxes, Index count) const {
-  for (int plan = plans_ - 1; plan >= 0; --plan) {
-    for (; count >= boxes_of(plan); count -= boxes_of(plan), boxes += boxes_of(plan) * box_bytes_)
-      ffts_[plan]->run(context, sign, team.own, boxes);
+Boxes GeneralPath::boxes_at(char* slabs, const Units& units, Batch batch) const {
+  Boxes boxes = {slabs, extents_of(box), units, batch};
+  boxes.padded = static_cast<unsigned>(padded(boxes.slabs(), room_));
+  if (pruned_) {
+    boxes.group = static_cast<unsigned>(largest_group());
+    boxes.shift = box.bound[z_axis];
+    boxes.phases = (out_ != nullptr ? out_ : in_[0])->phases;
+  }
+  return boxes;
+}
+
+void GeneralPath::transform(const Team& team, int sign, char* slabs, Index count) const {
+  for (int size = sizes_ - 1; size >= 0; --size) {
+    const auto run = [&](Part part) {
+      transforms_.run(context, index_of(box, size, part), sign, team.own, slabs);
+    };
+    for (; count >= Index{1} << size; count -= Index{1} << size, slabs += box_bytes_ << size) {
+      if (pruned_ && sign > 0) run(occupied_planes);
+      run(pruned_ ? lines_along_z : whole_boxes);
+      if (pruned_ && sign < 0) run(occupied_planes);
+    }
   }
 }
 
 void GeneralPath::columns_in(const Team& team, const ColumnWork& work) const {
-  const Boxes boxes = {work.slabs, extents_of(box), work.units, work.batch};
+  const Boxes boxes = boxes_at(work.slabs, work.units, work.batch);
   const Index entries = Index{work.in.psi.count} * (job.in_sphere[work.function]->gamma ? 2 : 1);
-  clear(context, boxes.slabs() * box_bytes_, work.slabs);
-  launch(Scatter{boxes, work.in, in_points_[work.function], entries});
-  transform(team, +1, work.slabs, boxes.slabs());
+  clear(context, boxes.padded * box_bytes_, work.slabs);
+  launch(Scatter{boxes, work.in, in_[work.function]->entries, entries});
+  transform(team, +1, work.slabs, boxes.padded);
 }
 
 void GeneralPath::planes(const Team& team) const {
@@ -62,19 +159,23 @@ void GeneralPath::planes(const Team& team) const {
     field.stride[y_axis] = box.extent[x_axis];
     field.stride[z_axis] = Index{box.extent[y_axis]} * box.extent[x_axis];
   }
-  const auto boxes = [&](int function) {
-    return Boxes{team.out[function], extents_of(box), job.units, team.batch};
-  };
+  const auto boxes = [&](int function) { return boxes_at(team.out[function], job.units, team.batch); };
+  const auto slabs = static_cast<int>(boxes(0).slabs());
+  const auto parts = static_cast<int>(traits.accumulates() ? sums_ : ceil_div(slabs, least_each));
+  Field sums = partial_sums(team.shared, sums_ - 1);
+  sums.added_to = team.batch.first > 0;
   with_kernel<false>(job.kernel, [&](auto tag) {
-    launch(InRealSpace<decltype(tag)::value>{{boxes(0), boxes(1)}, field});
+    launch(InRealSpace<decltype(tag)::value>{{boxes(0), boxes(1)}, field, parts, sums});
   });
 }
 
+void GeneralPath::end(char* shared) const { add_partial_sums(shared, sums_ - 1); }
+
 void GeneralPath::columns_out(const Team& team, const ColumnWork& work) const {
   const ColumnWork out = packing(work);
-  const Boxes boxes = {out.slabs, extents_of(box), out.units, out.batch};
-  transform(team, -1, out.slabs, boxes.slabs());
-  launch(Gather{boxes, out.out, out_points_});
+  const Boxes boxes = boxes_at(out.slabs, out.units, out.batch);
+  transform(team, -1, out.slabs, boxes.padded);
+  launch(Gather{boxes, out.out, out_->entries});
 }
 
 void GeneralPath::pairs_out(const Team& team) const {

@@ -1,9 +1,14 @@
-// The general path: whole boxes, transformed by cuFFT.
+// The general path: boxes that cuFFT transforms. Where the spheres are within the grid's bound along z, their
+// planes are moved together, and only those are transformed along x and y.
 #pragma once
 
+#include "gpu/fft.hpp"
 #include "planewave/gpu/device_path.hpp"
 
 namespace psk::planewave {
+
+// All the transforms that the path may ask of a device.
+std::vector<gpu::FftShape> transform_shapes(const Box& box);
 
 class GeneralPath final : public DevicePath {
  public:
@@ -21,23 +26,27 @@ class GeneralPath final : public DevicePath {
   void pairs_out(const Team& team) const override;
   void turn(const Team& team) const override;
   void pairs_in(const Team& team) const override;
+  void end(char* shared) const override;
 
  private:
-  void transform(const Team& team, int sign, char* boxes, Index count) const;
-
-  // Plan i takes plan_step^i boxes.
-  static constexpr int plan_step = 4;
-  static constexpr int most_plans = 4;
-  static constexpr Index boxes_of(int plan) { return plan == 0 ? 1 : plan_step * boxes_of(plan - 1); }
-  // What the first `plans` need.
-  Index work_bytes(int plans) const;
+  Index largest_group() const { return Index{1} << (sizes_ - 1); }
+  // What the transforms of the first `sizes` sizes of a group need.
+  Index work_bytes(int sizes) const;
   Index most_units() const;
+  Index most_padding() const;
+  Index sums_bytes() const;
+  Index padded(Index slabs, Index room) const;
+  Boxes boxes_at(char* slabs, const Units& units, Batch batch) const;
+  void transform(const Team& team, int sign, char* slabs, Index count) const;
 
-  const BoxTransform* ffts_[most_plans] = {};
-  int plans_ = 0;
+  const BoxTransforms& transforms_;
   Index box_bytes_;
-  const int* in_points_[2] = {};
-  const int* out_points_ = nullptr;
+  int sizes_;  // groups have 1, 2, 4 ... slabs
+  bool pruned_;
+  Index sums_ = 1;  // of a density, which let more threads work on a small box
+  Index room_ = 0;  // for slabs, in the scratch memory of one function
+  const BoxTables* in_[2] = {};
+  const BoxTables* out_ = nullptr;
 };
 
 }  // namespace psk::planewave

@@ -46,7 +46,7 @@ class GpuGrid : public Grid {
         return variant.load(context, *device_, entries);
       };
       if (for_usual_entries(context, kernel, bounds, load)) return;
-      if (sphere != nullptr) static_cast<const GpuSphere*>(sphere)->points(context);
+      if (sphere != nullptr) static_cast<const GpuSphere*>(sphere)->box_tables(context);
       path = PSIKERN_PATH_GENERAL;
     });
     return path;
@@ -117,7 +117,7 @@ class GpuGrid : public Grid {
       if (fusable_) {
         sphere->tables(context, sphere->bounds);
       } else {
-        sphere->points(context);
+        sphere->box_tables(context);
       }
     });
     return sphere;

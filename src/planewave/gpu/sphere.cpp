@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "planewave/butterfly.hpp"
+#include "planewave/constants.hpp"
+
 namespace psk::planewave {
 
 namespace {
@@ -75,30 +78,48 @@ WindowTables::WindowTables(const Context& context, const Box& box, const std::ve
   entries = bundle_.at<int>(at[3]);
 }
 
+BoxTables::BoxTables(const Context& context, const Box& box, const std::vector<Sites>& members,
+                     const Sphere& sphere) {
+  const Index count = sphere.count;
+  std::vector<BoxEntry> all(members.size() * count * (sphere.gamma ? 2 : 1), {0, -1});
+  for_sites(members, [&](Index member, const Site& site) {
+    int point = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      point = point * box.extent[axis] + slot_of(site.h[axis], box.extent[axis]);
+    all[member * count + site.entry] = {site.entry, point};
+  });
+  for (auto first = all.begin(); first != all.end(); first += count)
+    std::sort(first, first + count, [](BoxEntry a, BoxEntry b) { return a.point < b.point; });
+  std::vector<Complex<double>> phase_of(box.extent[z_axis]);
+  for (Index z = 0; z < box.extent[z_axis]; ++z)
+    phase_of[z] = unit_root(box.bound[z_axis] * z, box.extent[z_axis]);
+
+  const Index at[] = {bundle_.add(all), bundle_.add(in_precision(phase_of, box.single))};
+  bundle_.upload(context);
+  entries = bundle_.at<BoxEntry>(at[0]);
+  phases = bundle_.at<char>(at[1]);
+}
+
 GpuSphere::GpuSphere(const Box& box, Sites sites)
-    : Sphere(sites), bounds(bounds_for(box, sites.reach)), box_(box) {
+    : Sphere(sites), reach(sites.reach), bounds(bounds_for(box, reach)), box_(box) {
   members_.push_back(std::move(sites));
 }
 
 GpuSphere::GpuSphere(const Box& box, std::vector<Sites> members, int room)
-    : Sphere(room), bounds(bounds_for(box, reach_of(members))), box_(box), members_(std::move(members)) {}
+    : Sphere(room),
+      reach(reach_of(members)),
+      bounds(bounds_for(box, reach)),
+      box_(box),
+      members_(std::move(members)) {}
 
 const WindowTables& GpuSphere::tables(const Context& context, const Bounds& of_window) const {
   const std::lock_guard<std::mutex> lock(mutex_);
   return tables_.try_emplace(of_window, context, box_, members_, of_window).first->second;
 }
 
-const Table<int>& GpuSphere::points(const Context& context) const {
+const BoxTables& GpuSphere::box_tables(const Context& context) const {
   const std::lock_guard<std::mutex> lock(mutex_);
-  if (points_) return *points_;
-  std::vector<int> point_of(members_.size() * count * (gamma ? 2 : 1), -1);
-  for_sites(members_, [&](Index member, const Site& site) {
-    int point = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      point = point * box_.extent[axis] + slot_of(site.h[axis], box_.extent[axis]);
-    point_of[member * count + site.entry] = point;
-  });
-  return points_.emplace(context, point_of);
+  return box_tables_ ? *box_tables_ : box_tables_.emplace(context, box_, members_, *this);
 }
 
 }  // namespace psk::planewave

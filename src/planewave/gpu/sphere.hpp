@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "context/memory.hpp"
+#include "planewave/gpu/box_steps.hpp"
 #include "planewave/gpu/planner.hpp"
 #include "planewave/plans.hpp"
 
@@ -27,6 +28,19 @@ class WindowTables {
   Bundle bundle_;
 };
 
+// What the general path needs.
+class BoxTables {
+ public:
+  BoxTables(const Context& context, const Box& box, const std::vector<Sites>& members, const Sphere& sphere);
+
+  // For each member the plane waves, and then any mirror images, both in the order of their points.
+  const BoxEntry* entries;
+  const void* phases;  // exp(2 pi i bound z / nz), for the grid's bound along z and in its precision
+
+ private:
+  Bundle bundle_;
+};
+
 // Tables are made when first asked for: most spheres only ever need one set.
 class GpuSphere : public Sphere {
  public:
@@ -35,10 +49,9 @@ class GpuSphere : public Sphere {
   GpuSphere(const Box& box, std::vector<Sites> members, int room);
 
   const WindowTables& tables(const Context& context, const Bounds& of_window) const;
-  // The point of the box (z, y, x) of each member's entries; negative for the mirror image of G = 0, and in
-  // the padding.
-  const Table<int>& points(const Context& context) const;
+  const BoxTables& box_tables(const Context& context) const;
 
+  const Bounds reach;
   const Bounds bounds;  // of its own window
 
  private:
@@ -46,7 +59,7 @@ class GpuSphere : public Sphere {
   std::vector<Sites> members_;
   mutable std::mutex mutex_;
   mutable std::map<Bounds, WindowTables> tables_;
-  mutable std::optional<Table<int>> points_;
+  mutable std::optional<BoxTables> box_tables_;
 };
 
 }  // namespace psk::planewave

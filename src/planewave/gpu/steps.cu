@@ -5,12 +5,12 @@
 namespace psk::planewave {
 namespace {
 
-constexpr int threads = 256;
+constexpr int most_threads = 256;
 
 template <class Real, class Stored, class OneStep>
-__global__ void __launch_bounds__(threads) run_step(const PSK_GRID_CONSTANT OneStep step, Index size) {
+__global__ void __launch_bounds__(most_threads) run_step(const PSK_GRID_CONSTANT OneStep step, Index size) {
   gpu::await_earlier_kernels();
-  const Index i = Index{blockIdx.x} * threads + threadIdx.x;
+  const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < size) step.template at<Real, Stored>(i);
 }
 
@@ -21,6 +21,8 @@ void launch(const gpu::Queue& queue, const Box& box, const OneStep& step) {
   const auto kernel = box.stored_single ? run_step<float, float, OneStep>
                       : box.single      ? run_step<float, double, OneStep>
                                         : run_step<double, double, OneStep>;
+  // Small blocks spread a small step over all multiprocessors.
+  const unsigned threads = size < Index{4} * most_threads * queue.limits->multiprocessors ? 64 : most_threads;
   gpu::launch_ahead(queue, kernel, {static_cast<unsigned>(ceil_div(size, threads)), threads}, step, size);
 }
 
