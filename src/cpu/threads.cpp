@@ -2,6 +2,8 @@
 
 #include <omp.h>
 
+#include <thread>
+
 namespace psk::cpu {
 
 int default_threads() { return omp_get_max_threads(); }
@@ -20,5 +22,15 @@ void run_parts(int parts, void (*run)(const void* body, int part), const void* b
 #pragma omp parallel for num_threads(parts) schedule(static, 1)
   for (int part = 0; part < parts; ++part) run(body, part);
 }
+
+Index Progress::advance(Index steps) { return steps_.fetch_add(steps, std::memory_order_release); }
+
+Index Progress::await(Index steps) const {
+  Index reached = 0;
+  while ((reached = steps_.load(std::memory_order_acquire)) < steps) std::this_thread::yield();
+  return reached;
+}
+
+void Progress::reset() { steps_.store(0, std::memory_order_relaxed); }
 
 }  // namespace psk::cpu

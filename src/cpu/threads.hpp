@@ -2,6 +2,8 @@
 // depend on how many threads OpenMP grants.
 #pragma once
 
+#include <atomic>
+
 #include "core/portable.hpp"
 
 namespace psk::cpu {
@@ -20,6 +22,20 @@ PSK_FN void parallel(int parts, const Body& body) {
       parts, [](const void* erased, int part) { (*static_cast<const Body*>(erased))(part); }, &body);
 }
 
+// How far a part has come. It fills a cache line, which the other parts leave alone until they ask.
+class alignas(64) Progress {
+ public:
+  // Returns the steps before.
+  Index advance(Index steps);
+  // Returns the steps so far, once they are as many. Only a later part may wait, since a thread that has
+  // several takes them in order.
+  Index await(Index steps) const;
+  void reset();
+
+ private:
+  std::atomic<Index> steps_{0};
+};
+
 struct Range {
   Index begin, end;
 };
@@ -32,6 +48,21 @@ PSK_FN constexpr Range share(Index count, int parts, int part, Index granule = 1
   const Index first = part * each + smaller<Index>(part, extra);
   const Index last = first + each + (part < extra ? 1 : 0);
   return {smaller(first * granule, count), smaller(last * granule, count)};
+}
+
+// body(item) for the part's share of [0, count), and then for what is left of the others'. So a core that is
+// slow, or shared, delays no other. `progress` has an element for each part, which starts at zero.
+template <class Body>
+PSK_FN void share_and_help(Index count, int parts, int part, Progress* progress, const Body& body) {
+  const Index piece = parts == 1 ? count : 4;
+  constexpr int most_helped = 15;  // asking takes a cache miss
+  for (int turn = 0; turn < smaller(parts, 1 + most_helped); ++turn) {
+    const int owner = (part + turn) % parts;
+    const Range items = share(count, parts, owner);
+    for (Index first = 0; (first = items.begin + progress[owner].advance(piece)) < items.end;) {
+      for (Index item = first; item < smaller(first + piece, items.end); ++item) body(item);
+    }
+  }
 }
 
 }  // namespace psk::cpu

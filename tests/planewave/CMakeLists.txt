@@ -10,7 +10,7 @@ psikern_add_tests(planewave
   SOURCES arguments_test.cpp identities_test.cpp lengths_test.cpp operators_test.cpp set_test.cpp
   GPU streams_test.cpp
   INTERNAL gpu_phases_test.cpp host_device.cpp)
-target_link_libraries(test_planewave PRIVATE planewave_checks)
+target_link_libraries(test_planewave PRIVATE planewave_checks OpenMP::OpenMP_CXX)
 target_link_libraries(test_planewave_internal PRIVATE planewave_checks)
 # It starts first, since under a sanitiser it takes as long as all the others.
 set_tests_properties(planewave_internal.host PROPERTIES COST 1000)

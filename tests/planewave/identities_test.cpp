@@ -1,5 +1,7 @@
 // Answers known in closed form, and identities that hold whatever the data.
 
+#include <omp.h>
+
 #include "planewave/fixture.hpp"
 #include "support/threads.hpp"
 
@@ -107,6 +109,28 @@ TEST(Identities, RepeatedRunsGiveTheSameBits) {
   for (int repeat = 0; repeat < 100; ++repeat) {
     f.run();
     ASSERT_TRUE(test::same_bits(f.rho.download(f.ctx), rho) && test::same_bits(f.out.download(f.ctx), out));
+  }
+}
+
+// Many threads share each plane of this box, and wait for each other to add to it. Some have only empty
+// bands.
+TEST(CpuIdentities, BitsDoNotDependOnTheThreadsThatOpenMpGrants) {
+  for (const int threads : {2, 5, 23}) {
+    test::Fixture f(test::make_context({}, threads), threads, 61);
+    std::vector<double> weights = f.weights.download(f.ctx);
+    std::fill(weights.begin() + 20, weights.begin() + 45, 0.0);
+    f.weights = psikern::buffer<double>(f.ctx, f.bands, weights);
+    const int levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
+    f.run();
+    omp_set_max_active_levels(levels);
+    EXPECT_TRUE(f.is_right());
+    const std::vector<double> rho = f.rho.download(f.ctx);
+    const Values out = f.out.download(f.ctx);
+    for (int repeat = 0; repeat < 10; ++repeat) {
+      f.run();
+      ASSERT_TRUE(test::same_bits(f.rho.download(f.ctx), rho) && test::same_bits(f.out.download(f.ctx), out));
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 // transforms' results.
 #pragma once
 
+#include "cpu/threads.hpp"
 #include "planewave/cpu/line.hpp"
 #include "planewave/pipeline.hpp"
 
@@ -66,12 +67,12 @@ struct CpuPass {
   const Job* job;
   Batch batch;
   int parts;
+  cpu::Progress* progress;  // of each part; zero when a pass starts
+  bool cached;              // the slabs stay in the cache of the one core that uses them
   int extent[3];
   Stages stages[3];
   CpuSide in[2], out[2];
-  // The job's, or this team's copies of them.
-  Field field;
-  void* source_sums;
+  void* source_sums;    // the job's, or this team's copy
   const void* coulomb;  // (group of columns, z in the order of the results, lane)
 
   char* workspaces;
@@ -83,14 +84,13 @@ struct CpuPass {
 };
 
 enum class ColumnPhase { in, out, unpack };
-enum class PlanePhase { planes, leftovers };
 enum class PairPhase { out, turn, in };
 
 template <cpu::Isa, class Real, class Stored>
 void run_column_phase(const CpuPass& pass, const ColumnWork& work, ColumnPhase phase, int part);
 
 template <cpu::Isa, class Real>
-void run_plane_phase(const CpuPass& pass, PlanePhase phase, int part);
+void run_planes(const CpuPass& pass, int part);
 
 template <cpu::Isa, class Real, class Stored>
 void run_pair_phase(const CpuPass& pass, PairPhase phase, int part);

@@ -13,7 +13,8 @@ namespace {
 constexpr Index mebibyte = Index{1} << 20;
 
 // Threads that share a batch hand its slabs from one core's cache to another's. On a box with a field up to
-// this size it is up to 25% faster for each to take bands of its own, with its own copy of a density.
+// this size it is up to 25% faster for each to take bands of its own. Not so for a density: a copy for each
+// thread costs more than that, by 4 to 100% on 2 and on 16 threads.
 constexpr Index small_field_bytes = 4 * mebibyte;
 
 const CpuLayout& layout_of(const Sphere* sphere) { return static_cast<const CpuSphere*>(sphere)->layout(); }
@@ -30,9 +31,9 @@ CpuPath::CpuPath(const Context& context, const Box& box, const CpuPass& geometry
       bundles_(ceil_div(box.extent[z_axis], cpu::vector_bytes(context.isa()) / box.real_bytes())),
       threads_(
           cpu::parts_for(context.threads(),
-                         smaller(job.units.count() * job.slabs_per_unit(), max_batch) * box.points() * 16)) {
+                         smaller(job.units.count() * job.slabs_per_unit(), max_batch) * box.points() * 16)),
+      progress_(threads_) {
   model_.job = &job;
-  model_.field = job.field;
   model_.source_sums = job.pairs.source_sums;
   lay_out_workspace();
 }
@@ -71,28 +72,26 @@ Index CpuPath::slab_bytes(Side side, int function) const {
 
 Index CpuPath::field_bytes() const { return traits_.components * box_.points() * (job_.field.wide ? 8 : 4); }
 
-// Every team but the first adds to a copy of a density. All add to copies of the sources' sums, which in the
-// symmetric form are also the targets' of some team.
+// Each team adds to a copy of the sources' sums, which in the symmetric form are also the targets' of some
+// team.
 Index CpuPath::copy_bytes() const {
-  if (traits_.accumulates()) return round_up(field_bytes(), memory_alignment);
   if (!job_.pairs.mutual) return 0;
   return job_.pairs.sources.count() * larger(traits_.components, 2) * job_.pairs.layer_points *
          box_.stored_bytes();
 }
 
 char* CpuPath::copy_of_team(char* shared, int team) const {
-  const int index = traits_.accumulates() ? team - 1 : team;
-  return teams_ == 1 || index < 0 || copy_bytes() == 0 ? nullptr : shared + index * copy_bytes();
+  return teams_ == 1 || copy_bytes() == 0 ? nullptr : shared + team * copy_bytes();
 }
 
 // Small batches stay in the caches between the passes, which gains up to 20% on small boxes. Large ones read
-// and write a shared field less often, which counts for more once four units overflow the caches anyway.
+// and write a shared field less often, which counts for more once four units overflow the caches anyway. Each
+// thread visits the field at least once for a batch, so more threads need more slabs.
 Index CpuPath::best_batch(Index unit_bytes, Index parts) const {
   const Index cached = parts * mebibyte / unit_bytes;
   const Index slabs = job_.slabs_per_unit();
-  const Index least = traits_.use != FieldUse::shared
-                          ? 1
-                          : ceil_div<Index>(4 * unit_bytes / slabs <= 6 * mebibyte ? 4 : 8, slabs);
+  const Index least_slabs = larger<Index>(4 * unit_bytes / slabs <= 6 * mebibyte ? 4 : 8, 2 * parts);
+  const Index least = traits_.use == FieldUse::shared ? ceil_div(least_slabs, slabs) : 1;
   return smaller(std::max({cached, least, ceil_div(parts, bundles_)}), max_batch);
 }
 
@@ -100,7 +99,7 @@ Index CpuPath::best_batch(Index unit_bytes, Index parts) const {
 bool CpuPath::suits_team_per_thread() const {
   const Index units = job_.units.count();
   const Index each = ceil_div(units, threads_);
-  return (traits_.use != FieldUse::shared || field_bytes() <= small_field_bytes) &&
+  return !traits_.accumulates() && (traits_.use != FieldUse::shared || field_bytes() <= small_field_bytes) &&
          4 * each * threads_ <= 5 * units && (copy_bytes() == 0 || each >= 2);
 }
 
@@ -117,7 +116,7 @@ Batching CpuPath::choose_batching(Index unit_bytes, Index budget) {
   if (suits_team_per_thread()) {
     const Index batch =
         job_.pairs.triangular ? 1 : even_batch(ceil_div(units, threads_), best_batch(unit_bytes, 1));
-    const Index copies = threads_ == 1 ? 0 : (traits_.accumulates() ? threads_ - 1 : threads_) * copy_bytes();
+    const Index copies = threads_ == 1 ? 0 : threads_ * copy_bytes();
     if (threads_ * (model_.workspace_bytes + batch * unit_bytes) + copies <= budget) {
       model_.parts = 1;
       teams_ = threads_;
@@ -142,6 +141,10 @@ CpuPass CpuPath::pass_of(const Team& team) const {
   CpuPass pass = model_;
   pass.batch = team.batch;
   pass.workspaces = team.own;
+  const Index bytes = job_.slabs_per_unit() * larger(slab_bytes(Side::in, 0), slab_bytes(Side::out, 0));
+  pass.cached = pass.parts == 1 && team.batch.count * bytes <= 3 * mebibyte / 2;
+  pass.progress = &progress_[team.index];  // one team has all the parts, or each has one
+  for (int part = 0; part < pass.parts; ++part) pass.progress[part].reset();
   for (int f = 0; f < traits_.functions; ++f) {
     pass.in[f].slabs = team.in[f];
     pass.out[f].slabs = team.out[f];
@@ -150,11 +153,7 @@ CpuPass CpuPath::pass_of(const Team& team) const {
     pass.in[0].layout = pass.out[0].layout = table->layout;
     pass.coulomb = table->values;
   }
-  if (char* const copy = copy_of_team(team.shared, team.index)) {
-    pass.field =
-        dense_fields(copy, box_.extent[z_axis], box_.extent[y_axis], box_.extent[x_axis], job_.field, 1);
-    pass.source_sums = copy;
-  }
+  if (char* const copy = copy_of_team(team.shared, team.index)) pass.source_sums = copy;
   return pass;
 }
 
@@ -179,44 +178,16 @@ void CpuPath::run(const Team& team, PairPhase phase) const {
 void CpuPath::planes(const Team& team) const {
   const CpuPass pass = pass_of(team);
   with_types(context_, box_, [&](auto isa, auto real, auto /*stored*/) {
-    const auto run_phase = [&](PlanePhase phase) {
-      cpu::parallel(pass.parts, [&](int part) {
-        run_plane_phase<decltype(isa)::value, decltype(real)>(pass, phase, part);
-      });
-    };
-    run_phase(PlanePhase::planes);
-    if (traits_.accumulates() && pass.batch.count * job_.units.directions > 1)
-      run_phase(PlanePhase::leftovers);
+    cpu::parallel(pass.parts,
+                  [&](int part) { run_planes<decltype(isa)::value, decltype(real)>(pass, part); });
   });
 }
 
 void CpuPath::end(char* shared) const {
   if (teams_ == 1 || copy_bytes() == 0) return;
   cpu::parallel(teams_, [&](int part) {
-    if (traits_.accumulates())
-      return job_.field.wide ? add_field_copies<double>(shared, part) : add_field_copies<float>(shared, part);
     box_.stored_single ? add_source_copies<float>(shared, part) : add_source_copies<double>(shared, part);
   });
-}
-
-template <class Stored>
-void CpuPath::add_field_copies(char* shared, int part) const {
-  const Field& field = job_.field;
-  const Index rows = box_.extent[y_axis];
-  const Index length = box_.extent[x_axis];
-  const Index step = field.stride[x_axis];
-  const Index per_component = box_.points() / length;
-  const cpu::Range own = cpu::share(traits_.components * per_component, teams_, part);
-  for (Index row = own.begin; row < own.end; ++row) {
-    Stored* const to =
-        static_cast<Stored*>(field.data) + field.offset(0, static_cast<int>(row / per_component),
-                                                        static_cast<int>(row % per_component / rows),
-                                                        static_cast<int>(row % rows), 0);
-    for (int team = 1; team < teams_; ++team) {
-      const Stored* const from = reinterpret_cast<const Stored*>(copy_of_team(shared, team)) + row * length;
-      for (Index x = 0; x < length; ++x) to[x * step] += from[x];
-    }
-  }
 }
 
 template <class Stored>

@@ -51,8 +51,6 @@ class CpuPath final : public Path {
   void run(const Team& team, const ColumnWork& work, ColumnPhase phase) const;
   void run(const Team& team, PairPhase phase) const;
   template <class Stored>
-  void add_field_copies(char* shared, int part) const;
-  template <class Stored>
   void add_source_copies(char* shared, int part) const;
 
   const Context& context_;
@@ -64,6 +62,7 @@ class CpuPath final : public Path {
   Index bundles_;
   int threads_;
   int teams_ = 1;
+  mutable std::vector<cpu::Progress> progress_;
 };
 
 }  // namespace psk::planewave

@@ -11,6 +11,28 @@ struct Segment {
   Index bundle, first, end;
 };
 
+// Threads that share a bundle add their sums to its rows in their order, each a little behind the one before.
+class Relay {
+ public:
+  Relay(const cpu::Progress* before, cpu::Progress* own, Index rows)
+      : before_(before), own_(own), rows_(rows) {}
+
+  template <class Write>
+  void take_turn(int row, Write write) {
+    constexpr int lag = 4;  // rows, since they may share cache lines, and are prefetched
+    const Index wanted = smaller<Index>(row + lag, rows_);
+    if (before_ != nullptr && seen_ < wanted) seen_ = before_->await(wanted);
+    write();
+    if (own_ != nullptr) own_->advance(1);
+  }
+
+ private:
+  const cpu::Progress* before_;
+  cpu::Progress* own_;
+  Index rows_;
+  Index seen_ = 0;
+};
+
 template <class Real>
 class Planes : Workspace<Real> {
  public:
@@ -23,24 +45,16 @@ class Planes : Workspace<Real> {
         length_(whole.extent[x_axis]),
         row_values_(Index{whole.compensated ? 2 : 1} * traits_.components * length_) {}
 
-  // A first segment that continues another thread's bundle comes last, and its sums stay in the workspace.
+  // Backwards, so that the start of a bundle is done long before the next thread comes to its rest.
   void run() const {
-    const cpu::Range items = share_of(this->part);
-    for (Index bundle = ceil_div(items.begin, slabs_); bundle * slabs_ < items.end; ++bundle) {
-      run_segment({bundle, 0, smaller(slabs_, items.end - bundle * slabs_)});
-    }
-    if (const Segment rest = leftover_of(this->part); rest.first < rest.end) run_segment(rest);
-  }
-
-  // Adds those sums to the field in the order of the threads, each thread taking some rows of all.
-  void add_leftovers() const {
-    const cpu::Range rows = cpu::share(rows_, pass.parts, this->part);
-    for (int owner = 0; owner < pass.parts; ++owner) {
-      const Segment segment = leftover_of(owner);
-      if (segment.first == segment.end) continue;
-      for (Index row = rows.begin; row < rows.end; ++row)
-        write(segment.bundle, 0, static_cast<int>(row), field_values({pass, owner}, row));
-    }
+    const cpu::Range items = cpu::share(this->bundles() * slabs_, pass.parts, this->part);
+    const auto segment_of = [&](Index bundle) {
+      return Segment{bundle, larger<Index>(0, items.begin - bundle * slabs_),
+                     smaller(slabs_, items.end - bundle * slabs_)};
+    };
+    const Index first = items.begin / slabs_;
+    for (Index bundle = (items.end - 1) / slabs_; bundle >= first && items.begin < items.end; --bundle)
+      run_segment(segment_of(bundle), segment_of(bundle - 1));
   }
 
  private:
@@ -48,30 +62,24 @@ class Planes : Workspace<Real> {
   using Vector = cpu::Vector<Real>;
   using Workspace<Real>::pass;
 
-  cpu::Range share_of(int owner) const { return cpu::share(this->bundles() * slabs_, pass.parts, owner); }
-
-  Segment leftover_of(int owner) const {
-    const cpu::Range items = share_of(owner);
-    const Index first = items.begin % slabs_;
-    const Index end = first == 0 ? 0 : smaller(slabs_, first + items.end - items.begin);
-    return {items.begin / slabs_, first, end};
-  }
-
-  Vector* field_values(const Workspace<Real>& owner, Index row) const {
-    return owner.template at<Vector>(pass.values) + row * row_values_;
+  // To the segment's first slab, which lies in memory or in another core's cache.
+  cpu::Lookahead look_ahead(Segment segment) const {
+    if (!traits_.from_sphere || pass.cached || segment.first >= segment.end) return {nullptr, 0, rows_};
+    return {this->slab(pass.in[0], segment.first, segment.bundle),
+            pass.in[0].layout.slab_elements * Index{sizeof(Element)}, rows_};
   }
 
   void read(Index bundle, Index unit, int row, Vector* values) const {
     if (job_.format != nullptr)
-      return StackRow<Real>{pass.field, unit, this->row_start(bundle, row), length_}.read(values);
-    FieldRow<Real>(pass, pass.field, unit, bundle, row, length_).read(traits_.components, values);
+      return StackRow<Real>{job_.field, unit, this->row_start(bundle, row), length_}.read(values);
+    FieldRow<Real>(pass, job_.field, unit, bundle, row, length_).read(traits_.components, values);
   }
 
   void write(Index bundle, Index unit, int row, const Vector* values) const {
     if (job_.format != nullptr)
-      return StackRow<Real>{pass.field, unit, this->row_start(bundle, row), length_}.write(values);
-    const FieldRow<Real> to(pass, pass.field, unit, bundle, row, length_);
-    to.write(values, traits_.accumulates() || pass.field.added_to);
+      return StackRow<Real>{job_.field, unit, this->row_start(bundle, row), length_}.write(values);
+    const FieldRow<Real> to(pass, job_.field, unit, bundle, row, length_);
+    to.write(values, traits_.accumulates() || job_.field.added_to);
     if (pass.compensated) to.write(values + row_values_ / 2, true);
   }
 
@@ -79,19 +87,23 @@ class Planes : Workspace<Real> {
     return job_.units.exact_weight(pass.batch.first + job_.units.unit_of(static_cast<unsigned>(slab)));
   }
 
-  void run_segment(Segment segment) const {
-    const bool keeps_sums = traits_.accumulates() && segment.first > 0;
+  Relay relay_for(Segment segment) const {
+    const bool shared = traits_.accumulates();
+    return {shared && segment.first > 0 ? &pass.progress[this->part - 1] : nullptr,
+            shared && segment.end < slabs_ ? &pass.progress[this->part] : nullptr, rows_};
+  }
+
+  void run_segment(Segment segment, Segment after) const {
+    Relay relay = relay_for(segment);
     while (segment.first < segment.end && is_zero(weight(segment.first))) ++segment.first;
     while (segment.first < segment.end && is_zero(weight(segment.end - 1))) --segment.end;
-    if (keeps_sums && segment.first == segment.end) {
-      std::memset(field_values(*this, 0), 0, sizeof(Vector) * rows_ * row_values_);
-    }
+    for (int row = 0; row < rows_ && segment.first == segment.end; ++row) relay.take_turn(row, [] {});
     for (Index slab = segment.first; slab < segment.end; ++slab) {
       if (is_zero(weight(slab))) continue;
       for (int f = 0; f < traits_.functions && traits_.from_sphere; ++f)
         this->along_y(pass.in[f], slab, segment.bundle);
-      run_rows(segment.bundle, slab, traits_.per_unit() || slab == segment.first,
-               traits_.per_unit() || (slab == segment.end - 1 && !keeps_sums));
+      run_rows(segment, slab, relay,
+               look_ahead(slab + 1 < segment.end ? Segment{segment.bundle, slab + 1, segment.end} : after));
       for (int f = 0; f < traits_.functions && traits_.to_sphere; ++f)
         this->back_along_y(pass.out[f], slab, segment.bundle);
     }
@@ -99,15 +111,19 @@ class Planes : Workspace<Real> {
 
   // The field's values are fetched for the first slab that uses them, and delivered after the last. Rows
   // go in the order in which the y pass left them.
-  void run_rows(Index bundle, Index slab, bool first, bool last) const {
+  void run_rows(Segment segment, Index slab, Relay& relay, cpu::Lookahead next) const {
+    const bool first = traits_.per_unit() || slab == segment.first;
+    const bool last = traits_.per_unit() || slab == segment.end - 1;
     const Index field_unit = traits_.per_unit() ? pass.batch.first + slab : 0;
     const auto factor = convert<Complex<Real>>(weight(slab));
     for (int row = 0; row < rows_; ++row) {
-      Vector* const values = field_values(*this, first && last ? 0 : row);
-      if (first && traits_.to_sphere) read(bundle, field_unit, row, values);
+      Vector* const values = this->template at<Vector>(pass.values) + (first && last ? 0 : row) * row_values_;
+      next.take_step();
+      if (first && traits_.to_sphere) read(segment.bundle, field_unit, row, values);
       if (first && traits_.accumulates()) std::memset(values, 0, sizeof(Vector) * row_values_);
       pass.compensated ? add_compensated(row, values, factor) : run_row(row, values, factor);
-      if (last && !traits_.to_sphere) write(bundle, field_unit, row, values);
+      if (last && !traits_.to_sphere)
+        relay.take_turn(row, [&] { write(segment.bundle, field_unit, row, values); });
     }
   }
 
@@ -174,13 +190,11 @@ class Planes : Workspace<Real> {
 }  // namespace
 
 template <cpu::Isa, class Real>
-void run_plane_phase(const CpuPass& pass, PlanePhase phase, int part) {
-  const Planes<Real> planes(pass, part);
-  if (phase == PlanePhase::planes) return planes.run();
-  planes.add_leftovers();
+void run_planes(const CpuPass& pass, int part) {
+  Planes<Real>(pass, part).run();
 }
 
-template void run_plane_phase<cpu::this_isa, float>(const CpuPass&, PlanePhase, int);
-template void run_plane_phase<cpu::this_isa, double>(const CpuPass&, PlanePhase, int);
+template void run_planes<cpu::this_isa, float>(const CpuPass&, int);
+template void run_planes<cpu::this_isa, double>(const CpuPass&, int);
 
 }  // namespace psk::planewave

@@ -78,7 +78,7 @@ struct Workspace {
   void take_columns(const CpuSide& side, Index index, int first, Element* columns) const {
     const Element* from = slab(side, index, 0) + first;
     for (int z = 0; z < pass.extent[z_axis]; z += lanes, from += side.layout.slab_elements) {
-      prefetch_next_group(from);
+      prefetch_next_group<false>(from);
       transpose([&](int i) -> const Element& { return from[i]; }, columns + z);
     }
   }
@@ -88,23 +88,25 @@ struct Workspace {
   PSK_FN void put_columns(const CpuSide& side, Index index, int first, ElementAt element) const {
     Element* to = slab(side, index, 0) + first;
     for (int z = 0; z < pass.extent[z_axis]; z += lanes, to += side.layout.slab_elements) {
-      prefetch_next_group(to);
+      prefetch_next_group<true>(to);
       transpose([&](int i) -> const Element& { return element(z + i); }, to);
     }
   }
 
-  // body(index, first column) for this thread's groups of `lanes` columns among `count` slabs or units.
+  // body(index, first column) for this thread's part of the groups of `lanes` columns among `count` slabs or
+  // units.
   template <class Body>
   void for_groups(const CpuSide& side, Index count, Body body) const {
     const Index groups = ceil_div(side.layout.columns, lanes);
-    const cpu::Range items = cpu::share(groups * count, pass.parts, part);
-    for (Index item = items.begin; item < items.end; ++item)
+    cpu::share_and_help(groups * count, pass.parts, part, pass.progress, [&](Index item) PSK_INLINED {
       body(item / groups, static_cast<int>(item % groups) * lanes);
+    });
   }
 
  private:
+  template <bool ToWrite>
   static PSK_FN void prefetch_next_group(const Element* group) {
-    cpu::prefetch<lanes * sizeof(Element)>(group, lanes * sizeof(Element));
+    cpu::prefetch<lanes * sizeof(Element), ToWrite>(group, lanes * sizeof(Element));
   }
 
   template <class From>
