@@ -101,6 +101,24 @@ TEST(Identities, ThePotentialIsHermitianAndGivesTheDensitysEnergy) {
   EXPECT_LT(std::abs(energy - integral), 1e-12);
 }
 
+// Runs have such occupations. All passes must agree on whether they count, or one reads unwritten scratch
+// memory.
+TEST(Identities, AWeightThatVanishesInSinglePrecisionAddsNothing) {
+  const test::Waves waves = {{12, 15, 20}, {{1, -2, 3}}};
+  for (const bool never_compile : {false, true}) {
+    test::DirtyMemory memory;
+    psikern::context ctx = test::make_context(memory.added_to({}));
+    psikern::grid_options options;
+    options.precision = psikern::precision::float32;
+    options.never_compile = never_compile;
+    const psikern::sphere sphere = test::make_sphere({ctx, waves.box, options}, waves);
+    buffer<float> rho(ctx, waves.box);
+    psikern::accumulate_density(ctx, sphere, buffer<std::complex<float>>(ctx, {3, 1}, {1.0F, 1.0F, 1.0F}),
+                                buffer<double>(ctx, 3, {2.0, 1e-60, 0.5}), rho);
+    EXPECT_TRUE(test::close(rho.download(ctx), std::vector<float>(waves.points(), 2.5F), 1e-6));
+  }
+}
+
 TEST(Identities, RepeatedRunsGiveTheSameBits) {
   test::Fixture f(test::make_context(), 2, 11);
   f.run();

@@ -20,7 +20,7 @@ class Columns : Workspace<Real> {
     for (int direction = 0; direction < directions_; ++direction) clear(this->line(direction), planes);
     clear(dense, this->bundles() * lanes);
     this->for_groups(side, work_.batch.count, [&](Index unit, int first) {
-      if (is_zero(work_.units.template weight<Stored>(work_.batch.first + unit))) return;
+      if (is_zero(work_.units.exact_weight(work_.batch.first + unit))) return;
       for (int direction = 0; direction < directions_; ++direction) {
         clear(this->line(direction), narrow ? planes / 4 + 1 : planes);
         if (narrow) clear(this->line(direction) + planes - planes / 4, planes / 4);
