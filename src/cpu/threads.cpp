@@ -31,6 +31,4 @@ Index Progress::await(Index steps) const {
   return reached;
 }
 
-void Progress::reset() { steps_.store(0, std::memory_order_relaxed); }
-
 }  // namespace psk::cpu

@@ -30,7 +30,6 @@ class alignas(64) Progress {
   // Returns the steps so far, once they are as many. Only a later part may wait, since a thread that has
   // several takes them in order.
   Index await(Index steps) const;
-  void reset();
 
  private:
   std::atomic<Index> steps_{0};
@@ -51,16 +50,19 @@ PSK_FN constexpr Range share(Index count, int parts, int part, Index granule = 1
 }
 
 // body(item) for the part's share of [0, count), and then for what is left of the others'. So a core that is
-// slow, or shared, delays no other. `progress` has an element for each part, which starts at zero.
+// slow, or shared, delays no other. With several parts, `progress` has an element for each, which starts at
+// zero.
 template <class Body>
 PSK_FN void share_and_help(Index count, int parts, int part, Progress* progress, const Body& body) {
-  const Index piece = parts == 1 ? count : 4;
   constexpr int most_helped = 15;  // asking takes a cache miss
+  const Index piece = parts == 1 ? count : 4;
   for (int turn = 0; turn < smaller(parts, 1 + most_helped); ++turn) {
     const int owner = (part + turn) % parts;
     const Range items = share(count, parts, owner);
-    for (Index first = 0; (first = items.begin + progress[owner].advance(piece)) < items.end;) {
-      for (Index item = first; item < smaller(first + piece, items.end); ++item) body(item);
+    for (Index end = items.begin; end < items.end;) {
+      const Index first = items.begin + (parts == 1 ? 0 : progress[owner].advance(piece));
+      end = smaller(first + piece, items.end);
+      for (Index item = first; item < end; ++item) body(item);
     }
   }
 }

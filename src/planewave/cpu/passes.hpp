@@ -67,7 +67,7 @@ struct CpuPass {
   const Job* job;
   Batch batch;
   int parts;
-  cpu::Progress* progress;  // of each part; zero when a pass starts
+  cpu::Progress* progress;  // of each of several parts; zero when a pass starts
   bool cached;              // the slabs stay in the cache of the one core that uses them
   int extent[3];
   Stages stages[3];

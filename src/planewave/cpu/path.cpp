@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 
 #include "cpu/threads.hpp"
 #include "planewave/cpu/coulomb.hpp"
@@ -17,6 +18,8 @@ constexpr Index mebibyte = Index{1} << 20;
 // thread costs more than that, by 4 to 100% on 2 and on 16 threads.
 constexpr Index small_field_bytes = 4 * mebibyte;
 
+Index progress_bytes(Index parts) { return parts > 1 ? parts * Index{sizeof(cpu::Progress)} : 0; }
+
 const CpuLayout& layout_of(const Sphere* sphere) { return static_cast<const CpuSphere*>(sphere)->layout(); }
 
 }  // namespace
@@ -31,8 +34,7 @@ CpuPath::CpuPath(const Context& context, const Box& box, const CpuPass& geometry
       bundles_(ceil_div(box.extent[z_axis], cpu::vector_bytes(context.isa()) / box.real_bytes())),
       threads_(
           cpu::parts_for(context.threads(),
-                         smaller(job.units.count() * job.slabs_per_unit(), max_batch) * box.points() * 16)),
-      progress_(threads_) {
+                         smaller(job.units.count() * job.slabs_per_unit(), max_batch) * box.points() * 16)) {
   model_.job = &job;
   model_.source_sums = job.pairs.source_sums;
   lay_out_workspace();
@@ -69,6 +71,8 @@ Index CpuPath::slab_bytes(Side side, int function) const {
   return bundles_ * (side == Side::in ? model_.in : model_.out)[function].layout.slab_elements *
          element_bytes_;
 }
+
+Index CpuPath::bytes_for(Index parts) const { return parts * model_.workspace_bytes + progress_bytes(parts); }
 
 Index CpuPath::field_bytes() const { return traits_.components * box_.points() * (job_.field.wide ? 8 : 4); }
 
@@ -107,7 +111,7 @@ bool CpuPath::suits_team_per_thread() const {
 Needs CpuPath::needs(Index unit_bytes) const {
   const Index parts = context_.scratch().limit_is_default() ? smaller<Index>(threads_, bundles_) : 1;
   const Index threads = context_.threads();
-  return {unit_bytes, parts * model_.workspace_bytes, threads * (model_.workspace_bytes + copy_bytes()),
+  return {unit_bytes, bytes_for(parts), bytes_for(threads) + threads * copy_bytes(),
           threads * best_batch(unit_bytes, 1)};
 }
 
@@ -125,12 +129,11 @@ Batching CpuPath::choose_batching(Index unit_bytes, Index budget) {
   }
   // Each thread needs a workspace, and a bundle of some unit to work on.
   Index parts = threads_;
-  while (parts * model_.workspace_bytes + smaller(units, ceil_div(parts, bundles_)) * unit_bytes > budget)
-    --parts;
+  while (bytes_for(parts) + smaller(units, ceil_div(parts, bundles_)) * unit_bytes > budget) --parts;
   model_.parts = static_cast<int>(parts);
-  const Index fitting = (budget - parts * model_.workspace_bytes) / unit_bytes;
+  const Index fitting = (budget - bytes_for(parts)) / unit_bytes;
   return {even_batch(units, smaller(fitting, best_batch(unit_bytes, parts))), 1,
-          parts * model_.workspace_bytes, 0};
+          parts * model_.workspace_bytes, progress_bytes(parts)};
 }
 
 void CpuPath::begin(const Team& team) const {
@@ -143,8 +146,10 @@ CpuPass CpuPath::pass_of(const Team& team) const {
   pass.workspaces = team.own;
   const Index bytes = job_.slabs_per_unit() * larger(slab_bytes(Side::in, 0), slab_bytes(Side::out, 0));
   pass.cached = pass.parts == 1 && team.batch.count * bytes <= 3 * mebibyte / 2;
-  pass.progress = &progress_[team.index];  // one team has all the parts, or each has one
-  for (int part = 0; part < pass.parts; ++part) pass.progress[part].reset();
+  if (pass.parts > 1) {
+    pass.progress = reinterpret_cast<cpu::Progress*>(team.shared);
+    std::uninitialized_default_construct_n(pass.progress, pass.parts);
+  }
   for (int f = 0; f < traits_.functions; ++f) {
     pass.in[f].slabs = team.in[f];
     pass.out[f].slabs = team.out[f];

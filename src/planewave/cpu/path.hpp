@@ -42,6 +42,7 @@ class CpuPath final : public Path {
 
  private:
   void lay_out_workspace();
+  Index bytes_for(Index parts) const;
   Index field_bytes() const;
   Index copy_bytes() const;
   Index best_batch(Index unit_bytes, Index parts) const;
@@ -62,7 +63,6 @@ class CpuPath final : public Path {
   Index bundles_;
   int threads_;
   int teams_ = 1;
-  mutable std::vector<cpu::Progress> progress_;
 };
 
 }  // namespace psk::planewave

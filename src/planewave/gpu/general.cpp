@@ -10,6 +10,8 @@ enum Part : int { whole_boxes, occupied_planes, lines_along_z };
 
 // Large groups beat those that fit the L2 cache, and a quarter of this size still costs 5%.
 constexpr Index most_group_bytes = Index{1} << 30;
+// cuFFT may want as much again to work in, which exchange would lack for its bands.
+constexpr Index most_exchange_group_bytes = Index{64} << 20;
 
 // Starting the transforms of one more group takes about as long as transforming this much.
 constexpr Index bytes_like_a_group = Index{2} << 20;
@@ -22,9 +24,9 @@ int planes_of(const Box& box) { return 2 * box.bound[z_axis] + 1; }
 bool has_empty_planes(const Box& box) { return planes_of(box) < box.extent[z_axis]; }
 int index_of(const Box& box, int size, Part part) { return (has_empty_planes(box) ? 3 : 1) * size + part; }
 
-int group_sizes(const Box& box) {
+int group_sizes(const Box& box, Index most_bytes = most_group_bytes) {
   int sizes = 1;
-  while ((Index{1} << sizes) <= max_batch && (box_bytes_of(box) << sizes) <= most_group_bytes) ++sizes;
+  while ((Index{1} << sizes) <= max_batch && (box_bytes_of(box) << sizes) <= most_bytes) ++sizes;
   return sizes;
 }
 
@@ -47,7 +49,7 @@ GeneralPath::GeneralPath(Context& user, const Device& runner, const Box& geometr
     : DevicePath(user, runner, geometry, work),
       transforms_(device.transforms_for(context)),
       box_bytes_(box_bytes_of(box)),
-      sizes_(group_sizes(box)),
+      sizes_(group_sizes(box, job.format == nullptr ? most_group_bytes : most_exchange_group_bytes)),
       pruned_(has_empty_planes(box) && !traits.pairs()) {
   const auto tables_of = [&](const Sphere* sphere) {
     pruned_ = pruned_ && on_gpu(sphere).reach[z_axis] <= box.bound[z_axis];
@@ -105,14 +107,13 @@ Needs GeneralPath::needs(Index unit_bytes) const {
 
 Batching GeneralPath::choose_batching(Index unit_bytes, Index budget) {
   const Index each = job.slabs_per_unit();
-  const Index units =
-      ceil_div(padded(job.units.count() * each, job.units.count() * each + most_padding()), each);
-  const Index most = most_units();
   const auto step = [&] { return ceil_div(largest_group(), each); };
-  while (sizes_ > 1 && (largest_group() > units * each || work_bytes(sizes_) + step() * unit_bytes > budget))
-    --sizes_;
-  const Index fitting = smaller((budget - work_bytes(sizes_)) / unit_bytes, most);
-  const Index batch = units <= fitting ? units : larger(fitting / step(), Index{1}) * step();
+  while (sizes_ > 1 && work_bytes(sizes_) + step() * unit_bytes > budget) --sizes_;
+  const Index fitting = smaller((budget - work_bytes(sizes_)) / unit_bytes, most_units());
+  const Index slabs = job.units.count() * each;
+  const Index batch =
+      smaller(ceil_div(padded(slabs, slabs + most_padding()), each), fitting / step() * step());
+  while (largest_group() > batch * each) --sizes_;
   room_ = batch * each;
   sums_ = smaller(sums_, ceil_div(room_, least_each));
   while (sums_ > 1 && work_bytes(sizes_) + batch * unit_bytes + sums_bytes() > budget) --sums_;
