@@ -89,6 +89,7 @@ struct SumPairs {
   Batch targets;
   const void* potentials;  // (target, source, point)
   Index points;
+  unsigned run, used;  // of each run of points, those after the used ones are padding
 
   using Point = PairPoint<K>;
   static constexpr int own_layers = ForSources ? Point::source_layers : Point::target_layers;
@@ -104,7 +105,7 @@ struct SumPairs {
     const auto block = static_cast<unsigned>(i / piece);
     const int own = static_cast<int>(block % static_cast<unsigned>(bands()));
     const Index point = Index{block / static_cast<unsigned>(bands())} * piece + i % piece;
-    if (point >= points) return;
+    if (point >= points || (used < run && static_cast<unsigned>(point) % run >= used)) return;
     const Index unit = ForSources ? own : targets.first + own;
     void* const stack = ForSources ? pairs.source_sums : pairs.target_sums;
     Stored old[own_layers];

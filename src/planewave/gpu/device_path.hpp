@@ -18,12 +18,13 @@ class DevicePath : public Path {
 
   void launch(const Step& step) const { device.launch(context, step); }
 
-  // From slabs of `points` potentials each.
+  // From slabs of `points` potentials each; see SumPairs.
   template <bool ForSources>
-  void sum_pairs(const Team& team, Index points) const {
+  void sum_pairs(const Team& team, Index points, unsigned run = 1, unsigned used = 1) const {
     if (ForSources && !job.pairs.mutual) return;
     with_kernel<true>(job.kernel, [&](auto tag) {
-      launch(SumPairs<decltype(tag)::value, ForSources>{job.pairs, team.batch, team.in[0], points});
+      launch(
+          SumPairs<decltype(tag)::value, ForSources>{job.pairs, team.batch, team.in[0], points, run, used});
     });
   }
 

@@ -245,8 +245,10 @@ void FusedPath::pairs_in(const Team& team) const {
   const PlaneArguments arguments = plane_arguments(team, groups);
   variant_.launch(context, entry_of(job, Pass::pairs_in), plane_blocks() * team.batch.count * groups,
                   &arguments);
-  if (groups > 1) sum_pairs<false>(team, plane_blocks() * shape_.fold_layer());
-  sum_pairs<true>(team, plane_blocks() * shape_.fold_layer());
+  const int run = shape_.fold_layer();
+  const int used = shape_.line[inward][y_axis].length * shape_.line[inward][x_axis].length;
+  if (groups > 1) sum_pairs<false>(team, plane_blocks() * run, run, used);
+  sum_pairs<true>(team, plane_blocks() * run, run, used);
 }
 
 void FusedPath::end(char* shared) const {
